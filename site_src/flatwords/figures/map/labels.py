@@ -7,7 +7,7 @@ places (the slots are those of templates/js/map/labels.js) and adds more.
 
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -88,42 +88,47 @@ def text_width(text: str, font: float, bold: bool) -> float:
     return math.fsum(map(ems, text)) * font * (1.14 if bold else 1)
 
 
-class _Room:
+def _boxes(places: np.ndarray, offset: Sequence[float], half: Sequence[float]) -> np.ndarray:
     """Boxes that are taken. Each is pinned to a place (0 to 1) and has a centre offset and half-size in pixels."""
+    return np.hstack([places, np.tile([*offset, *half], (len(places), 1))])
 
-    def __init__(self, tier: Tier) -> None:
-        self.tier = tier
-        self.boxes = np.empty((0, 6))
 
-    def take(self, places: np.ndarray, offset: Sequence[float], half: Sequence[float]) -> None:
-        rest = np.tile([*offset, *half], (len(places), 1))
-        self.boxes = np.vstack([self.boxes, np.hstack([places, rest])])
+class _Slots:
+    """Where each of some labels could stand, and which of those slots are still free at every width of a tier."""
 
-    def first_free(self, place: np.ndarray, offsets: np.ndarray, half: np.ndarray) -> int | None:
-        """Return the first of the (slots, 2) offsets at which a box of this half-size meets no other."""
+    def __init__(self, tier: Tier, places: np.ndarray, offsets: np.ndarray, halves: np.ndarray) -> None:
+        """`offsets` is (labels, slots, 2), from a label's place to its centre. The others are (labels, 2)."""
+        self.tier, self.places, self.offsets, self.halves = tier, places, offsets, halves
+        self.farthest = halves + np.abs(offsets).max(axis=1)
+        centres, edges = places[:, None] * tier.narrowest + offsets, halves[:, None]
+        self.free = ((centres >= edges) & (centres <= tier.narrowest - edges)).all(axis=2)
+
+    def avoid(self, boxes: np.ndarray) -> None:
+        """Strike out the slots in which a label would meet one of these boxes."""
         narrowest, widest = self.tier.narrowest, self.tier.widest
-        centres = place * narrowest + offsets
-        inside = ((centres >= half) & (centres <= narrowest - half)).all(axis=1)
-        apart, reach = self.boxes[:, :2] - place, self.boxes[:, 4:] + half
+        extents = boxes[:, 4:] + np.abs(boxes[:, 2:4])
         # Places only move apart as the picture widens, so a box that is out of range now always is.
-        in_range = np.abs(apart) * narrowest < reach + np.abs(self.boxes[:, 2:4]) + np.abs(offsets).max(
-            axis=0
+        across, down = (
+            np.abs(boxes[:, axis] - self.places[:, axis, None]) * narrowest
+            < extents[:, axis] + self.farthest[:, axis, None]
+            for axis in (0, 1)
         )
-        near = in_range[:, 0] & in_range[:, 1]
-        apart, reach = apart[near], reach[near]
+        label, box = np.nonzero(across & down)
+        apart, reach = boxes[box, :2] - self.places[label], boxes[box, 4:] + self.halves[label]
         apart[np.abs(apart) < 1e-9] = 1e-9
         # At width w, two centres lie apart * w + shift from each other. Along each axis the boxes meet for
         # one interval of w; they overlap only where both intervals and the tier have a width in common.
-        middle, span = (offsets[:, None] - self.boxes[near, 2:4]) / apart, reach / np.abs(apart)
+        middle = (self.offsets[label] - boxes[box, None, 2:4]) / apart[:, None]
+        span = (reach / np.abs(apart))[:, None]
         begins, ends = middle - span, middle + span
         begin = np.maximum(np.maximum(begins[..., 0], begins[..., 1]), narrowest)
         end = np.minimum(np.minimum(ends[..., 0], ends[..., 1]), widest)
-        free = inside & ~(begin < end).any(axis=1)
-        return int(free.argmax()) if free.any() else None
+        pair, slot = np.nonzero(begin < end)
+        self.free[label[pair], slot] = False
 
 
 @cache
-def _slots(gap: float, rings: int) -> tuple[np.ndarray, np.ndarray]:
+def _directions(gap: float, rings: int) -> tuple[np.ndarray, np.ndarray]:
     """Each slot's direction, and how far along it the label's nearer edge stands."""
     directions = np.tile(DIRECTIONS, (rings, 1))
     distances = np.repeat(gap + np.arange(rings) * RING_STEP, len(DIRECTIONS))
@@ -145,33 +150,42 @@ def place_labels(
     `places` is (n, 2), from 0 to 1 across and down the picture. A `lone` map has buttons in its corner.
     A panel of a grid is there for its shape, so it gets a few plain labels, and none over its dots.
     """
-    room, labels = _Room(tier), []
+    labels: list[Label] = []
     inside = np.logical_and.reduce((places >= 0) & (places <= 1), axis=1)
-    room.take(places[list(marked)], (0, 0), (MARK_RADIUS - 1, MARK_RADIUS - 1))
+    taken = [_boxes(places[list(marked)], (0, 0), (MARK_RADIUS - 1, MARK_RADIUS - 1))]
     if lone:
-        room.take(np.ones((1, 2)), (0, 0), BUTTONS)
+        taken.append(_boxes(np.ones((1, 2)), (0, 0), BUTTONS))
     for tail, head, degrees in arrows:
         along = ARROW_END_REACH * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
         for row, offset in ((tail, along), (head, -along)):
-            room.take(places[row : row + 1], offset.tolist(), (ARROW_END_HALF, ARROW_END_HALF))
+            taken.append(_boxes(places[[row]], offset.tolist(), (ARROW_END_HALF, ARROW_END_HALF)))
 
-    def place(row: int, gap: float, rings: int, bold: bool = False, margin: int = 0) -> None:
-        text = shorten(texts[row])
-        half = np.array([text_width(text, tier.font, bold) / 2 + 1, tier.font * 0.6])
-        directions, reaches = _slots(gap, rings)
-        offsets = directions * (reaches + half)
-        if (slot := room.first_free(places[row], offsets, half)) is None:
-            return
-        room.take(places[row : row + 1], offsets[slot].tolist(), (half + 2 * margin).tolist())
-        (across, down), reach = directions[slot].tolist(), reaches[slot].item()
-        anchor = ("middle", "start", "end")[across]
-        thread = (across * reach, down * reach) if slot >= len(DIRECTIONS) else None
-        labels.append(Label(row, text, slot, across * (reach + 1), offsets[slot, 1].item(), anchor, thread))
+    def place(
+        rows: list[int], gap: float, rings: int, bold: bool = False, margin: int = 0
+    ) -> Iterator[Label]:
+        """Give each row in turn its first free slot, if it has one."""
+        shown = [shorten(texts[row]) for row in rows]
+        sizes = [(text_width(text, tier.font, bold) / 2 + 1, tier.font * 0.6) for text in shown]
+        halves = np.reshape(sizes, (-1, 2))
+        directions, reaches = _directions(gap, rings)
+        slots = _Slots(tier, places[rows], directions * (reaches + halves[:, None]), halves)
+        slots.avoid(np.vstack(taken))
+        for number, (row, text) in enumerate(zip(rows, shown, strict=True)):
+            if not slots.free[number].any():
+                continue
+            slot = int(slots.free[number].argmax())
+            offset = slots.offsets[number, slot].tolist()
+            taken.append(_boxes(places[[row]], offset, (halves[number] + 2 * margin).tolist()))
+            slots.avoid(taken[-1])
+            (across, down), reach = directions[slot].tolist(), reaches[slot].item()
+            anchor = ("middle", "start", "end")[across]
+            thread = (across * reach, down * reach) if slot >= len(DIRECTIONS) else None
+            yield Label(row, text, slot, across * (reach + 1), offset[1], anchor, thread)
 
     for row, kind in islice(((row, kind) for row, kind in marked.items() if inside[row]), MOST_MARKS):
         bold = kind in ("chosen", "spot")
         rings = RINGS if bold or kind == "picked" else min(RINGS, tier.narrowest // PIXELS_PER_RING)
-        place(row, MARK_RADIUS + 1.5, rings, bold)
+        labels += place([row], MARK_RADIUS + 1.5, rings, bold)
 
     rows = [row for row in plain if inside[row] and row not in marked]
     radius *= tier.dot_scale
@@ -179,9 +193,7 @@ def place_labels(
     if not lone and len(rows) > MOST_TRIES:
         return labels
     if not (crowded and lone):
-        room.take(places[rows], (0, 0), (radius * 0.6, radius * 0.6))
-    for row in rows[:MOST_TRIES]:
-        if len(labels) * AREA_PER_LABEL >= tier.narrowest**2:
-            break
-        place(row, radius + 1.5, 1, margin=ELBOW_ROOM if crowded or not lone else 0)
-    return labels
+        taken.append(_boxes(places[rows], (0, 0), (radius * 0.6, radius * 0.6)))
+    room_for = max(0, math.ceil(tier.narrowest**2 / AREA_PER_LABEL) - len(labels))
+    more = place(rows[:MOST_TRIES], radius + 1.5, 1, margin=ELBOW_ROOM if crowded or not lone else 0)
+    return [*labels, *islice(more, room_for)]
