@@ -4,13 +4,16 @@ import errno
 import os
 import shutil
 import signal
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from flatwords import FlatwordsError
 from flatwords.building import check
 from flatwords.cli.main import main
+from flatwords.results.workers import Crew, start_worker
 from support.reports import ROOT, computed, edit, request, run_python, snapshot, start_python
 
 # Runs a build that dies, with no chance to clean up, just before its nth call of one of Path's methods.
@@ -179,3 +182,13 @@ def test_a_damaged_cache_is_only_slower(built, monkeypatch, tmp_path):
         assert snapshot(built / "output") == site
         for name, content in snapshot(tmp_path / "cache").items():
             (tmp_path / "cache" / name).write_bytes(content[:-5])
+
+
+def test_a_worker_that_dies_before_it_draws_the_previews_costs_only_time(built):
+    site = snapshot(built / "output")
+    shutil.rmtree(built / "output")
+    worker, _ = start_worker("json")
+    assert isinstance(worker.submit(os._exit, 9).exception(), BrokenExecutor)
+    with patch.object(Crew, "keep_one", return_value=worker):
+        computed(built)
+    assert snapshot(built / "output") == site

@@ -1,7 +1,7 @@
 """A build, from top to bottom."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from flatwords.pages.inputs import site_inputs
 from flatwords.pages.publish import claim, publish, why_behind
 from flatwords.results.update import Stock, prune, take_stock, update
 from flatwords.results.view import Results
+from flatwords.results.workers import Crew
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def build(request: Request) -> Outcome:
     report = load_report(request.folder)
     site = _site_settings(report, request)
     output = request.output.resolve()
-    with _one_build_at_a_time(report.content.resolve(), output):
+    with _one_build_at_a_time(report.content.resolve(), output), closing(Crew()) as crew:
         claim(output, report.content)
         stock = take_stock(report, request.data)
         if request.saved_only:
@@ -48,14 +49,14 @@ def build(request: Request) -> Outcome:
                 [f"{reason}. Build without --saved-only, and commit the results." for reason in _stale(stock)]
             )
         else:
-            stock = update(stock, request.fresh)
+            stock = update(stock, crew, request.fresh)
         results = _results(stock)
         inputs = site_inputs(results, site)
         files = None
         if why_behind(output, inputs):
             from flatwords.pages.site import make_site
 
-            files = make_site(results, site)
+            files = make_site(results, site, crew.keep_one())
             publish(output, files, inputs)
             forget_old()
         return Outcome(stock, results, prune(stock) if request.prune else 0, files)

@@ -1,6 +1,7 @@
 """A result is computed once, and again exactly when something that it depends on changes."""
 
 import json
+import multiprocessing
 import shutil
 
 import numpy as np
@@ -178,16 +179,18 @@ def test_a_downloaded_map_bears_out_its_own_score(built):
     assert saved["scores"]["kept_10"] == pytest.approx(np.mean([len(one) for one in kept]) / 10, abs=1e-6)
 
 
-def test_results_do_not_depend_on_the_number_of_workers(tmp_path, monkeypatch):
+def test_neither_results_nor_site_depend_on_the_number_of_workers(tmp_path, monkeypatch):
     results = []
     for workers in ("1", "2"):
         monkeypatch.setenv("FLATWORDS_WORKERS", workers)
+        monkeypatch.setenv("FLATWORDS_CACHE", str(tmp_path / f"cache-{workers}"))
         folder = write_report(tmp_path / workers)
         edit(folder / "content/report.toml", '"random"', '"tsne", "umap", "lle", "faithful"')
         edit(folder / "content/report.toml", '["one", "two"]', '"one"')
         computed(folder)
-        results.append(snapshot(folder / "content/results"))
+        results.append([snapshot(folder / "content/results"), snapshot(folder / "output")])
     assert results[0] == results[1]
+    assert not multiprocessing.active_children()
     seeds = [json.loads(path.read_bytes()) for path in sorted(folder.glob("output/data/maps/*tsne*"))]
     assert seeds[0]["params"] == seeds[1]["params"] and seeds[0]["coords"] != seeds[1]["coords"]
 

@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -18,6 +19,7 @@ COMMANDS = {
     "train": "train a model on text, and pin it",
 }
 INTERRUPTED = 130
+COLLECT_EVERY = 50_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -56,6 +58,8 @@ def _report_failures(command: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A word in any script must be printable on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Results are a great many small lists, among which the collector finds nothing, however often it looks.
+    gc.set_threshold(COLLECT_EVERY)
     try:
         return command()
     except (FlatwordsError, OSError) as error:

@@ -54,7 +54,6 @@ def render_site(chapters: list[Chapter], site: Site) -> dict[str, bytes]:
         "assets": assets,
         "colours": theme.COLOURS,
     }
-    site_picture = _first_picture([figure for chapter in chapters for figure in _figures(chapter)])
     files = {
         ".nojekyll": b"",
         "404.html": _render("404.html", css=assets.css([]), **shared),
@@ -63,7 +62,7 @@ def render_site(chapters: list[Chapter], site: Site) -> dict[str, bytes]:
     for index, entry in enumerate(entries):
         figures = _figures(entry.chapter)
         preview = previews.preview_png(
-            entry.chapter.title, site.title, _first_picture(figures) or site_picture
+            entry.chapter.title, site.title, preview_picture(entry.chapter, chapters)
         )
         lazy = _lazy_data(figures)
         files[entry.path] = _render(
@@ -98,7 +97,9 @@ def _figures(chapter: Chapter) -> list[Figure]:
     return [part for part in chapter.parts if isinstance(part, Figure)]
 
 
-def _first_picture(figures: list[Figure]) -> str | None:
+def preview_picture(chapter: Chapter, chapters: list[Chapter]) -> str | None:
+    """Return the chapter's first picture, or else the site's."""
+    figures = (figure for one in (chapter, *chapters) for figure in _figures(one))
     return next((figure.drawing.preview for figure in figures if figure.drawing.preview), None)
 
 

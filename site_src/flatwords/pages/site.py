@@ -2,6 +2,8 @@
 
 import json
 import re
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -19,9 +21,10 @@ from flatwords.pages.chapter import Chapter, Figure, Heading
 from flatwords.pages.compose import Composed, compose
 from flatwords.pages.downloads import download_files
 from flatwords.pages.inputs import IMAGES, chapter_files, code_digest
-from flatwords.pages.layout import render_site
+from flatwords.pages.layout import preview_picture, render_site
 from flatwords.pages.links import broken_links
 from flatwords.pages.names import chapter_names
+from flatwords.pages.previews import preview_png
 from flatwords.results.view import Results
 
 
@@ -33,7 +36,8 @@ class _Faulty(Exception):
     problems: list[str]
 
 
-def make_site(results: Results, site: Settings) -> dict[str, bytes]:
+def make_site(results: Results, site: Settings, helper: Executor | None = None) -> dict[str, bytes]:
+    """A `helper` draws the link previews into the cache while later chapters are composed."""
     report, code, state = results.report, code_digest(), results.digest()
 
     def draw(kind: str, options: dict[str, Any]) -> Drawing:
@@ -53,6 +57,7 @@ def make_site(results: Results, site: Settings) -> dict[str, bytes]:
     problems: list[str] = []
     names = chapter_names(results)
     pages: list[Composed] = []
+    previews: list[Future[bytes]] = []
     paths = page_sources(report)
     for name, path in paths.items():
         key = [code, state, report.settings.model_dump_json(), digest(bytes(path)), content_digest(path)]
@@ -61,10 +66,16 @@ def make_site(results: Results, site: Settings) -> dict[str, bytes]:
         except _Faulty as fault:
             pages += [fault.page] if fault.page else []
             problems += fault.problems
+        if helper and not problems:
+            chapters = [page.chapter for page in pages]
+            picture = preview_picture(chapters[-1], chapters)
+            with suppress(BrokenExecutor):  # What the helper leaves undone is drawn with the pages.
+                previews.append(helper.submit(preview_png, chapters[-1].title, site.title, picture))
     files = download_files(results, code)
     for image in files_under(report.file(IMAGES)):
         files[image.relative_to(report.content).as_posix()] = image.read_bytes()
     if len(pages) == len(paths):  # Otherwise links to the chapter that failed would all be called broken.
+        wait(previews)
         files |= render_site([page.chapter for page in pages], site)
         problems += broken_links(pages, files)
     raise_problems(problems)

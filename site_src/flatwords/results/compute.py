@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from functools import cache
 from typing import Any
 
-from joblib import cpu_count
+from loky import cpu_count
 
 from flatwords.analysis.reducers.table import REDUCERS
 from flatwords.errors import FlatwordsError
@@ -14,7 +14,7 @@ from flatwords.results.jobs import ExperimentTask, Job, MapTask, PointsTask
 from flatwords.results.picking import Picker
 from flatwords.results.store import Saved
 from flatwords.results.work import Order, fulfil
-from flatwords.results.workers import Started, start_worker
+from flatwords.results.workers import Crew, Started
 
 MOST_WORKERS = 4
 """Each worker holds its own libraries and tables, so memory would grow with a bigger machine's cores."""
@@ -24,7 +24,7 @@ SLOWEST_FIRST = ("faithful", "tsne", "mds", "isomap", "lle")
 Finished = Iterator[tuple[Job, Saved, float]]
 
 
-def compute(jobs: list[Job], picker: Picker, saved: Mapping[str, Saved]) -> Finished:
+def compute(jobs: list[Job], picker: Picker, saved: Mapping[str, Saved], crew: Crew) -> Finished:
     """Yield each job with its result and seconds. The caller adds the result to `saved` before asking for more."""
     plotted, judged_words = cache(picker.plotted), cache(picker.judged_words)
 
@@ -46,21 +46,16 @@ def compute(jobs: list[Job], picker: Picker, saved: Mapping[str, Saved]) -> Fini
         yield from ((job, *fulfil(order(job))) for job in jobs)
         return
     # UMAP takes seconds to load in each process that runs it, so only the first worker does, and starts at once.
-    warm_ups = ["flatwords.analysis.describe"] * count
+    warm_ups = ["flatwords.analysis.reducers.pca"] * count
     if any(map(_is_umap, jobs)):
         warm_ups[0] = "flatwords.analysis.reducers.umap"
-    started: list[Started] = []
     try:
-        started.extend(map(start_worker, warm_ups))
-        yield from _share_out(jobs, started, order)
+        yield from _share_out(jobs, crew.hire(warm_ups), order)
     except BrokenExecutor as error:
         raise FlatwordsError(
             "A worker was stopped from outside, most likely for want of memory. What had finished is saved. "
             "Build again, with FLATWORDS_WORKERS=1 or fewer words if it happens twice."
         ) from error
-    finally:
-        for worker, _ in started:
-            worker.shutdown(kill_workers=True)
 
 
 def _share_out(jobs: list[Job], started: list[Started], order: Callable[[Job], Order]) -> Finished:

@@ -12,6 +12,7 @@ from flatwords.results.plan import make_plan
 from flatwords.results.progress import progress
 from flatwords.results.store import Saved
 from flatwords.results.supply import Supply, obtain, record_fingerprints, survey
+from flatwords.results.workers import Crew
 
 
 @dataclass
@@ -57,7 +58,7 @@ def take_stock(report: Report, data: Path | None, remember: bool = True) -> Stoc
     return _stock_for(report, survey(report, data, remember))
 
 
-def update(stock: Stock, fresh: bool = False) -> Stock:
+def update(stock: Stock, crew: Crew, fresh: bool = False) -> Stock:
     """Compute what is missing or out of date, or with `fresh` everything whose source can be had."""
     stock, unobtainable = _obtain_sources(stock, fresh)
     _refuse_stale(stock, unobtainable)
@@ -68,7 +69,7 @@ def update(stock: Stock, fresh: bool = False) -> Stock:
         stock.kept = [job for key, job in stock.plan.jobs.items() if key in held and key in stock.saved]
         stock.saved = {job.key: stock.saved[job.key] for job in stock.kept}
     if stock.stale:
-        _compute(stock, fresh)
+        _compute(stock, crew, fresh)
     # Last, so that a build which dies on a new source leaves the old source's results usable.
     record_fingerprints(stock.report, stock.supplies, forget_unused=False)
     return stock
@@ -127,10 +128,11 @@ def _with_needs(plan: Plan, jobs: Iterable[Job]) -> set[str]:
     return keys
 
 
-def _compute(stock: Stock, fresh: bool) -> None:
+def _compute(stock: Stock, crew: Crew, fresh: bool) -> None:
     from flatwords.results.compute import compute
     from flatwords.results.picking import Picker
 
+    picker = Picker(stock.report, stock.supplies)
     # A result that is out of date only through what it needs may prove sound, once that comes out as before.
     doubted = (
         []
@@ -151,7 +153,7 @@ def _compute(stock: Stock, fresh: bool) -> None:
                 ):
                     later.add(job.key)
             jobs = [job for job in stock.stale if job.key not in later]
-            for job, result, seconds in compute(jobs, Picker(stock.report, stock.supplies), stock.saved):
+            for job, result, seconds in compute(jobs, picker, stock.saved, crew):
                 store.save(stock.paths.setdefault(job.key, store.new_path(stock.folder, job)), job, result)
                 stock.saved[job.key] = result
                 stock.computed.append(job)
