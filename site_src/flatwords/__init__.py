@@ -12,7 +12,7 @@ __all__ = ["FlatwordsError", "project", "score"]
 
 
 def __getattr__(name: str) -> Any:
-    # scikit-learn takes over a second to load, which neither `--help` nor a rebuild should pay.
+    # NumPy and SciPy take half a second to load, which neither `--help` nor a rebuild should pay.
     if name in __all__:
         return getattr(import_module("flatwords.api"), name)
     raise AttributeError(f"module 'flatwords' has no attribute {name!r}")

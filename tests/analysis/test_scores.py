@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,10 +10,10 @@ from sklearn import manifold, metrics
 
 import flatwords
 from flatwords.analysis import grouping, scores
-from flatwords.analysis.cloud import make_cloud, unit_rows
+from flatwords.analysis.cloud import make_cloud, once_per_cloud, unit_rows
 from flatwords.analysis.describe import describe_layout, describe_points
 from flatwords.records import split_neighbours
-from support.reports import clustered
+from support.reports import clustered, run_python
 
 
 def on_a_line(*places):
@@ -76,7 +78,7 @@ def test_tied_distances_share_their_rank():
     grid = np.random.default_rng(0).integers(0, 6, (40, 2)).astype(float)
     cloud = make_cloud(clustered()[0])
     expected = spearmanr(pdist(cloud.vectors), pdist(grid)).statistic
-    assert scores.distance_correlation(cloud, grid, np.arange(40)) == pytest.approx(expected, abs=1e-5)
+    assert scores.distance_correlation(cloud, grid) == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_shuffled_map_scores_what_chance_is_said_to():
@@ -167,3 +169,49 @@ def test_a_collapsed_or_non_finite_layout_is_not_scored(coords, reason):
 def test_group_mates_counts_only_members():
     neighbours = np.array([[1, 2], [0, 3], [3, 4], [2, 4], [2, 3]])
     assert grouping.group_mates(neighbours, np.array([0, 0, 0, 1, 1])).tolist() == [2, 1, 0, 1, 1]
+
+
+@given(st.integers(0, 999), st.integers(2, 12), st.booleans())
+def test_separation_agrees_with_scikit_learn_on_piles_and_groups_of_one(seed, groups, piled):
+    random = np.random.default_rng(seed)
+    positions = random.integers(0, 3, (20, 2)).astype(float) if piled else random.normal(size=(20, 3))
+    labels = 3 * np.r_[0, 1, random.integers(0, groups, 18)]
+    assert grouping.silhouette(positions, labels) == pytest.approx(
+        metrics.silhouette_score(cdist(positions, positions), labels, metric="precomputed"), abs=1e-6
+    )
+    if not piled:
+        assert grouping.davies_bouldin(positions, labels) == pytest.approx(
+            metrics.davies_bouldin_score(positions, labels), rel=1e-6
+        )
+
+
+@pytest.mark.parametrize("places", [(-1, 1, -3, 3), (0.1, 0.1, 0.7, 0.7)], ids=["one centre", "no width"])
+def test_davies_bouldin_is_withheld_where_it_would_be_perfect_by_default(places):
+    line = on_a_line(*places)
+    found = grouping.group_scores(line, scores.map_neighbours(line, 1), np.array([0, 0, 1, 1]))
+    assert found["davies_bouldin"] is None
+
+
+def test_no_score_depends_on_how_the_work_is_cut_up(monkeypatch):
+    vectors, groups = clustered(200, 20, 6)
+    coords = vectors[:, :2].round(1)
+    whole = flatwords.score(vectors, coords, groups)
+    monkeypatch.setattr("flatwords.analysis.cloud.BLOCK_CELLS", 1)
+    monkeypatch.setattr("flatwords.analysis.ranks.PART_SIZE", 37)
+    assert flatwords.score(vectors, coords, groups) == pytest.approx(whole, abs=1e-6)
+
+
+def test_what_maps_share_goes_with_their_cloud():
+    calls = []
+    table_of = once_per_cloud(lambda cloud: calls.append(len(cloud)) or np.zeros(3))
+    cloud = make_cloud(clustered()[0])
+    table = weakref.ref(table_of(cloud))
+    assert table_of(cloud) is table() and calls == [40]
+    del cloud
+    assert table() is None
+
+
+def test_scoring_loads_no_scikit_learn():
+    script = "import sys, flatwords, numpy; rows = numpy.random.default_rng(0).normal(size=(30, 4));"
+    done = run_python("-c", script + "flatwords.score(rows, rows[:, :2]); print('sklearn' in sys.modules)")
+    assert done == (0, "False\n")

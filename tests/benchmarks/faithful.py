@@ -79,12 +79,12 @@ def measure(name, cloud):
     started = time.process_time()
     coords = np.array(METHODS[name](cloud), dtype=np.float64)
     seconds = time.process_time() - started
-    shown, rows = scores.map_neighbours(coords, LARGEST_K), scores.scored_rows(len(cloud))
+    shown = scores.map_neighbours(coords, LARGEST_K)
     gaps = np.linalg.norm(coords - coords[shown[:, 0]], axis=1)
     return Outcome(
         np.array([scores.share_kept(cloud.neighbours, shown, k) for k in range(1, LARGEST_K + 1)]),
-        scores.trustworthiness(cloud, shown, rows),
-        scores.distance_correlation(cloud, coords, rows),
+        scores.trustworthiness(cloud, shown),
+        scores.distance_correlation(cloud, coords),
         seconds,
         gaps.min() / np.median(gaps),
     )

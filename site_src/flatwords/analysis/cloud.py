@@ -1,7 +1,9 @@
 """Points in their full space, with the one exact neighbour search that reducers and scores share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +12,8 @@ SEARCH_DEPTH = 91
 
 BLOCK_CELLS = 2_000_000
 """Cells of an all-pairs table held at once, so that memory grows with the words and not with the pairs."""
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,18 @@ def make_cloud(vectors: np.ndarray, metric: str = "cosine") -> Cloud:
     """Prepare vectors for flattening. "euclidean" leaves their lengths alone, for shapes that are not words."""
     rows = unit_rows(vectors) if metric == "cosine" else np.ascontiguousarray(vectors, dtype=np.float32)
     return Cloud(rows, *nearest_rows(rows, min(SEARCH_DEPTH, len(rows) - 1)), metric)
+
+
+def once_per_cloud(find: Callable[[Cloud], Found]) -> Callable[[Cloud], Found]:
+    """Share what `find` returns among all the maps of a cloud, and let it go when the cloud goes."""
+    found: WeakKeyDictionary[Cloud, Found] = WeakKeyDictionary()
+
+    def remembered(cloud: Cloud) -> Found:
+        if cloud not in found:
+            found[cloud] = find(cloud)
+        return found[cloud]
+
+    return remembered
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

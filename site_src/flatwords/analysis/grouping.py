@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.metrics import davies_bouldin_score, silhouette_score
 
+from flatwords.analysis.cloud import squared_distances
+from flatwords.analysis.kmeans import group_centres, kmeans
 from flatwords.analysis.scores import headline_count, scored_rows
 from flatwords.records import Scores
 
 GROUP_SCORES = ("silhouette", "davies_bouldin", "consistency")
 NO_GROUP = -1
+ROUNDING = 1e-8
+"""A distance below this is taken for none at all."""
 
 
 def group_numbers(groups: Sequence[object]) -> np.ndarray:
@@ -36,7 +38,7 @@ def kmeans_groups(vectors: np.ndarray, labelled: np.ndarray) -> np.ndarray:
     count = min(10, max(2, len(vectors) // 5)) if why_unscorable(labelled) else int(labelled.max()) + 1
     count = min(count, len(np.unique(vectors @ np.random.default_rng(0).normal(size=vectors.shape[1]))))
     starts = 10 if len(vectors) <= 1000 else 1
-    return group_numbers(KMeans(count, n_init=starts, random_state=0).fit_predict(vectors).tolist())
+    return group_numbers(kmeans(vectors, count, starts).tolist())
 
 
 def group_mates(neighbours: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -56,15 +58,46 @@ def group_scores(positions: np.ndarray, neighbours: np.ndarray, labels: np.ndarr
         return {}
     grouped = labels != NO_GROUP
     sample = np.flatnonzero(grouped)[scored_rows(int(grouped.sum()))]
-    # Davies-Bouldin gives its best score, 0, when groups share one centre: that is no measurement.
-    overlap = float(davies_bouldin_score(positions[grouped], labels[grouped]))
     return {
         "silhouette": None
         if why_unscorable(labels[sample])
-        else float(silhouette_score(positions[sample], labels[sample])),
-        "davies_bouldin": overlap or None,
+        else silhouette(positions[sample], labels[sample]),
+        # Davies-Bouldin gives its best score, 0, when groups share one centre: that is no measurement.
+        "davies_bouldin": davies_bouldin(positions[grouped], labels[grouped]) or None,
         "consistency": consistency(neighbours, labels),
     }
+
+
+def silhouette(positions: np.ndarray, labels: np.ndarray) -> float:
+    """How much nearer a row is to its own group than to the next (Rousseeuw 1987). One that is alone counts 0."""
+    order = np.argsort(labels, kind="stable")
+    _, starts, groups, sizes = np.unique(
+        labels[order], return_index=True, return_inverse=True, return_counts=True
+    )
+    total = 0.0
+    for block, table in squared_distances(positions[order].astype(np.float64), np.arange(len(order))):
+        rows, own = np.arange(len(table)), groups[block]
+        table[rows, rows + block.start] = 0
+        sums = np.add.reduceat(np.sqrt(np.maximum(table, 0, out=table), out=table), starts, axis=1)
+        within = sums[rows, own] / np.maximum(sizes[own] - 1, 1)
+        sums[rows, own] = np.inf
+        between = (sums / sizes).min(axis=1)
+        larger = np.maximum(within, between)
+        counted = (sizes[own] > 1) & (larger > 0)
+        total += float(((between - within)[counted] / larger[counted]).sum())
+    return total / len(order)
+
+
+def davies_bouldin(positions: np.ndarray, labels: np.ndarray) -> float:
+    """Two groups' radii over the gap between them, for each group's worst rival (Davies and Bouldin 1979)."""
+    _, groups, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    centres = group_centres(positions.astype(np.float64), groups, len(sizes))
+    radii = np.bincount(groups, np.linalg.norm(positions - centres[groups], axis=1)) / sizes
+    worst = [
+        ((radii[block, None] + radii) / np.sqrt(np.where(gaps > ROUNDING**2, gaps, np.inf))).max(axis=1)
+        for block, gaps in squared_distances(centres, np.arange(len(sizes)))
+    ]
+    return float(np.concatenate(worst).mean()) if radii.max() > ROUNDING else 0.0
 
 
 def group_scores_by_chance(labels: np.ndarray) -> Scores:

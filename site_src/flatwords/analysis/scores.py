@@ -1,12 +1,11 @@
 """How faithful a map is to the full space: its neighbours, its ranks and its distances."""
 
-from functools import lru_cache
-
 import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist, pdist
 
-from flatwords.analysis.cloud import Cloud, row_blocks, squared_distances
+from flatwords.analysis.cloud import Cloud, once_per_cloud, row_blocks, squared_distances
+from flatwords.analysis.ranks import ranks_in_rows, tags_and_ranks
 from flatwords.records import NEIGHBOURS, Scores
 
 KEPT_AT = (1, 5, 10, 20, 30)
@@ -65,36 +64,30 @@ def share_kept(true: np.ndarray, shown: np.ndarray, k: int) -> float:
     return float(shared_counts(true[:, :k], shown[:, :k]).mean() / k)
 
 
-def trustworthiness(cloud: Cloud, shown: np.ndarray, rows: np.ndarray) -> float:
+def trustworthiness(cloud: Cloud, shown: np.ndarray) -> float:
     """How near the map's neighbours really are (Venna and Kaski 2001): 0 to 1, and about 0.5 by chance."""
-    k = rank_count(len(cloud))
-    tables = squared_distances(cloud.vectors, rows)
-    ranks = [_ranks_of(table, shown[rows[block], :k]) for block, table in tables]
+    k, rows = rank_count(len(cloud)), scored_rows(len(cloud))
+    tables = _whole_table(cloud) if len(rows) == len(cloud) else squared_distances(cloud.vectors, rows)
+    ranks = [ranks_in_rows(table, shown[rows[block], :k]) for block, table in tables]
     return _rank_score(np.vstack(ranks), len(cloud))
 
 
-def continuity(cloud: Cloud, coords: np.ndarray, rows: np.ndarray) -> float:
+@once_per_cloud
+def _whole_table(cloud: Cloud) -> list[tuple[slice, np.ndarray]]:
+    """All true squared distances. It is only for clouds that need no sampling, which bounds it at 100 MB."""
+    return list(squared_distances(cloud.vectors, np.arange(len(cloud))))
+
+
+def continuity(cloud: Cloud, coords: np.ndarray) -> float:
     """How near the true neighbours are drawn (Venna and Kaski 2001): 0 to 1, and about 0.5 by chance."""
-    k = rank_count(len(cloud))
+    k, rows = rank_count(len(cloud)), scored_rows(len(cloud))
     ranks = []
     for block in row_blocks(len(rows), len(cloud)):
         chosen = rows[block]
         table = cdist(coords[chosen], coords, "sqeuclidean").astype(np.float32)
         table[np.arange(len(chosen)), chosen] = np.inf
-        ranks.append(_ranks_of(table, cloud.neighbours[chosen, :k]))
+        ranks.append(ranks_in_rows(table, cloud.neighbours[chosen, :k]))
     return _rank_score(np.vstack(ranks), len(cloud))
-
-
-def _ranks_of(table: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Rank some cells within their rows, from 1. Ties share the mean rank, so that piles earn nothing."""
-    wanted = np.take_along_axis(table, columns, axis=1)
-    table.sort(axis=1)
-    return np.array(
-        [
-            (row.searchsorted(cells, "left") + row.searchsorted(cells, "right") + 1) / 2
-            for row, cells in zip(table, wanted, strict=True)
-        ]
-    )
 
 
 def _rank_score(ranks: np.ndarray, words: int) -> float:
@@ -106,39 +99,34 @@ def _penalty_score(mean_excess: float, words: int, k: int) -> float:
     return 1 - 2 * mean_excess / (2 * words - 3 * k - 1)
 
 
-def distance_correlation(cloud: Cloud, coords: np.ndarray, rows: np.ndarray) -> float | None:
+def distance_correlation(cloud: Cloud, coords: np.ndarray) -> float | None:
     """Spearman's correlation of all distances on the map with the true ones: -1 to 1, and 0 by chance."""
     true_ranks, true_spread = _true_pair_ranks(cloud)
-    order, ranks = _sorted_ranks(pdist(coords[rows], "sqeuclidean"))
-    spread = _dot(ranks, ranks)
-    if spread == 0 or true_spread == 0:
-        return None
-    return _dot(true_ranks[order], ranks) / (true_spread * spread) ** 0.5
+    distances = pdist(coords[scored_rows(len(cloud))], "sqeuclidean")
+    agreement = spread = 0.0
+    for true, ranks in tags_and_ranks(distances, true_ranks):
+        agreement += _dot(true, ranks)
+        spread += _dot(ranks, ranks)
+    return agreement / (true_spread * spread) ** 0.5 if spread and true_spread else None
 
 
-@lru_cache(maxsize=1)
+@once_per_cloud
 def _true_pair_ranks(cloud: Cloud) -> tuple[np.ndarray, float]:
-    """Ranks of all scored pairs, in pdist's order. Every map of one cloud shares them."""
-    vectors = cloud.vectors[scored_rows(len(cloud))]
-    columns = np.arange(len(vectors))
-    pairs = [table[columns > columns[block, None]] for block, table in squared_distances(vectors, columns)]
-    order, sorted_ranks = _sorted_ranks(np.maximum(np.concatenate(pairs), 0))
-    ranks = np.empty_like(sorted_ranks)
-    ranks[order] = sorted_ranks
+    """Ranks of all scored pairs, in pdist's order, and the sum of their squares."""
+    rows = scored_rows(len(cloud))
+    columns = np.arange(len(rows))
+    tables = (
+        _whole_table(cloud) if len(rows) == len(cloud) else squared_distances(cloud.vectors[rows], columns)
+    )
+    distances = np.concatenate(
+        [row[own + 1 :] for block, table in tables for own, row in enumerate(table, block.start)]
+    )
+    np.maximum(distances, 0, out=distances)
+    # Each pair is tagged with its place. The tags are copied before the first rank overwrites one.
+    ranks = np.arange(len(distances), dtype=np.int32)
+    for places, found in tags_and_ranks(distances, ranks):
+        ranks[places] = found.astype(np.int32)
     return ranks, _dot(ranks, ranks)
-
-
-def _sorted_ranks(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the order that sorts non-negative values, and their mean ranks in that order, centred on 0."""
-    # Such floats sort as their bits do. Sorting them packed with their places is many times faster than argsort.
-    packed = np.empty((len(values), 2), dtype="<u4")
-    packed[:, 0] = np.arange(len(values), dtype=np.uint32)
-    packed[:, 1] = values.astype(np.float32).view(np.uint32)
-    packed.view("<u8").reshape(-1).sort()
-    bits = packed[:, 1]
-    edges = np.flatnonzero(np.concatenate([[True], bits[1:] != bits[:-1], [True]])).astype(np.int32)
-    doubled_ranks = edges[:-1] + edges[1:] - len(values)
-    return packed[:, 0], np.repeat(doubled_ranks.astype(np.float32), np.diff(edges))
 
 
 def _dot(first: np.ndarray, second: np.ndarray) -> float:
@@ -152,12 +140,11 @@ def kept_counts(words: int) -> dict[str, int]:
 
 def fidelity_scores(cloud: Cloud, coords: np.ndarray, shown: np.ndarray) -> Scores:
     """Score a map whose nearest neighbours are `shown`."""
-    rows = scored_rows(len(cloud))
     return {
         **{name: share_kept(cloud.neighbours, shown, k) for name, k in kept_counts(len(cloud)).items()},
-        "trustworthiness": trustworthiness(cloud, shown, rows),
-        "continuity": continuity(cloud, coords, rows),
-        "distance_correlation": distance_correlation(cloud, coords, rows),
+        "trustworthiness": trustworthiness(cloud, shown),
+        "continuity": continuity(cloud, coords),
+        "distance_correlation": distance_correlation(cloud, coords),
     }
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 from numba import njit
-from openTSNE._tsne import estimate_positive_gradient_nn
 from scipy.sparse import csr_matrix
+from scipy.special import rel_entr
 
 ONE = np.float32(1)
 
@@ -21,11 +21,30 @@ def exact_objective(
     pushes = np.zeros((2, len(embedding)), np.float32)
     total = _repel(np.ascontiguousarray(embedding.T, dtype=np.float32), pushes)
     gradient = np.ascontiguousarray(pushes.T / -total, dtype=np.float64)
-    sparse = (similarities.indices, similarities.indptr, similarities.data)
-    mass, cost = estimate_positive_gradient_nn(
-        *sparse, embedding, embedding, gradient, 1, num_threads=1, should_eval_error=should_eval_error
-    )
-    return cost + mass * float(np.log(total)), gradient
+    coords = np.ascontiguousarray(embedding)
+    _attract(coords, similarities.indptr, similarities.indices, similarities.data, gradient)
+    return _cost(coords, similarities, total) if should_eval_error else 0.0, gradient
+
+
+def _cost(coords: np.ndarray, similarities: csr_matrix, total: float) -> float:
+    true = similarities.tocoo()
+    shown = 1 / (1 + np.square(coords[true.row] - coords[true.col]).sum(axis=1)) / total
+    return float(rel_entr(true.data, shown).sum())
+
+
+@njit(cache=True, error_model="numpy")
+def _attract(
+    coords: np.ndarray, starts: np.ndarray, others: np.ndarray, weights: np.ndarray, gradient: np.ndarray
+) -> None:
+    """Add each neighbour's pull. openTSNE's own loop serves any number of dimensions, at a third of the speed."""
+    for i in range(len(coords)):
+        sum_x, sum_y = gradient[i, 0], gradient[i, 1]
+        for edge in range(starts[i], starts[i + 1]):
+            x, y = coords[i, 0] - coords[others[edge], 0], coords[i, 1] - coords[others[edge], 1]
+            pull = weights[edge] / (1 + x * x + y * y)
+            sum_x += pull * x
+            sum_y += pull * y
+        gradient[i, 0], gradient[i, 1] = sum_x, sum_y
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
