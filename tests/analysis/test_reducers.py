@@ -168,3 +168,9 @@ def test_exact_tsne_keeps_as_many_neighbours_as_the_tree(monkeypatch):
     exact = flatwords.project(vectors)
     assert np.array_equal(exact, flatwords.project(vectors)) and not np.array_equal(exact, by_tree)
     assert flatwords.score(vectors, exact)["kept_10"] > flatwords.score(vectors, by_tree)["kept_10"] - 0.02
+
+
+@pytest.mark.parametrize("name", ["pca", "random"])
+def test_a_projection_compares_no_pairs(name, sheet, monkeypatch):
+    monkeypatch.delattr("flatwords.analysis.cloud.nearest_rows")
+    assert flatwords.project(sheet, name).shape == (80, 2)

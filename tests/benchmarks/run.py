@@ -27,6 +27,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 SIX = ["pca", "kernel-pca", "tsne", "umap", "lle", "laplacian"]
 SCORING = "import sys, numpy as np; saved = np.load(sys.argv[1]); vectors, coords = saved['vectors'], saved['coords']\n"
+PROJECTING = "import sys, numpy as np; vectors = np.load(sys.argv[1])\n"
 
 
 @dataclass
@@ -154,6 +155,23 @@ def score(bench):
         )
 
 
+def project(bench):
+    peers = {
+        "pca": "from sklearn.decomposition import PCA; reducer = PCA(2)",
+        "tsne": "from sklearn.manifold import TSNE; reducer = TSNE()",
+        "umap": "from umap import UMAP; reducer = UMAP()",
+    }
+    for count in (300, 6000):
+        saved = bench.place("vectors.npy")
+        np.save(saved, bench.vectors.matrix[-count:])
+        for name, peer in peers.items():
+            show(
+                f"`project`, {name}, {count:,} words",
+                python("-c", f"{PROJECTING}import flatwords; flatwords.project(vectors, '{name}')", saved),
+                python("-c", f"{PROJECTING}{peer}; reducer.fit_transform(vectors)", saved),
+            )
+
+
 def scale(bench):
     small, large = (bench.starter(bench.word_list(count))[0] for count in (2000, 20_000))
     show("The starter report, 2,000 words", small)
@@ -188,7 +206,7 @@ def commands(bench):
 
 SECTIONS = {
     work.__name__.replace("_", "-"): work
-    for work in (starter, first_run, rebuild, score, scale, recompute, commands)
+    for work in (starter, first_run, rebuild, score, project, scale, recompute, commands)
 }
 # These print tables of their own, and take options of their own when run directly.
 SCRIPTS = {"readers": True, "browser": False, "explorer": False, "serve": False, "faithful": True}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -20,14 +21,25 @@ Found = TypeVar("Found")
 class Cloud:
     vectors: np.ndarray
     """(n, d) float32. Under the cosine metric rows have unit length, so distance ranks as cosine does."""
-    neighbours: np.ndarray
-    """(n, k) the nearest other rows, nearest first."""
-    distances: np.ndarray
-    """(n, k) Euclidean distances to them."""
     metric: str
 
     def __len__(self) -> int:
         return len(self.vectors)
+
+    @cached_property
+    def _search(self) -> tuple[np.ndarray, np.ndarray]:
+        # Not before it is needed: the search compares every pair, and a projection such as PCA does without it.
+        return nearest_rows(self.vectors, min(SEARCH_DEPTH, len(self) - 1))
+
+    @property
+    def neighbours(self) -> np.ndarray:
+        """(n, k) the nearest other rows, nearest first."""
+        return self._search[0]
+
+    @property
+    def distances(self) -> np.ndarray:
+        """(n, k) Euclidean distances to them."""
+        return self._search[1]
 
     def nearest(self, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the k nearest other rows of every row, and the distances to them."""
@@ -39,7 +51,7 @@ class Cloud:
 def make_cloud(vectors: np.ndarray, metric: str = "cosine") -> Cloud:
     """Prepare vectors for flattening. "euclidean" leaves their lengths alone, for shapes that are not words."""
     rows = unit_rows(vectors) if metric == "cosine" else np.ascontiguousarray(vectors, dtype=np.float32)
-    return Cloud(rows, *nearest_rows(rows, min(SEARCH_DEPTH, len(rows) - 1)), metric)
+    return Cloud(rows, metric)
 
 
 def once_per_cloud(find: Callable[[Cloud], Found]) -> Callable[[Cloud], Found]:

@@ -83,8 +83,7 @@ def snap(cloud: Cloud, coords: np.ndarray) -> np.ndarray:
     steps = np.round(centred / (np.abs(centred).max() or 1) * STEPS)
     spots = len(np.unique(np.round(steps / 10), axis=0))
     # Rows with equal vectors may fairly share a spot.
-    unlike = int((cloud.distances[:, 0] > 1e-3).sum())
-    if spots < max(2, unlike / 2):
+    if spots < 2 or (spots < len(cloud) / 2 and spots < (cloud.distances[:, 0] > 1e-3).sum() / 2):
         raise CannotFlatten(f"It collapsed: {len(cloud):,} words fell on {spots:,} spot{'s' * (spots > 1)}.")
     return steps
 

@@ -46,6 +46,7 @@ def compute(jobs: list[Job], picker: Picker, saved: Mapping[str, Saved], crew: C
         yield from ((job, *fulfil(order(job))) for job in jobs)
         return
     # UMAP takes seconds to load in each process that runs it, so only the first worker does, and starts at once.
+    # The others start on scikit-learn, which most reducers need.
     warm_ups = ["flatwords.analysis.reducers.pca"] * count
     if any(map(_is_umap, jobs)):
         warm_ups[0] = "flatwords.analysis.reducers.umap"

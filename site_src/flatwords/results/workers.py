@@ -67,7 +67,7 @@ def start_worker(module: str) -> Started:
 
 
 def _warm_up(module: str) -> None:
-    # Libraries make a million objects that last, and the collector would search them for garbage again and again.
+    # Libraries make a great many objects that last, and the collector would search them for garbage again and again.
     gc.disable()
     # scikit-learn loads pandas if it can, for the sake of data frames, and we never hand it one.
     sys.modules["pandas"] = None  # type: ignore[assignment]
