@@ -1,6 +1,6 @@
 """Maps of made-up vectors, with real scores, and results that hold them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,6 +17,7 @@ class Shelf:
     """Stands in for Results."""
 
     by_name: dict
+    shared: dict = field(default_factory=dict)
 
     def maps(self, name):
         return self.by_name[name]

@@ -25,6 +25,8 @@ class Results:
     plan: Plan
     saved: Mapping[str, Saved]
     supplies: Mapping[str, Supply]
+    shared: dict[Any, Any] = field(default_factory=dict)
+    """What one figure made from these results and the next can use. It lasts for one build."""
     _values: dict[str, Any] = field(default_factory=dict)
     _reducer_titles: dict[str, str] = field(default_factory=dict)
 

@@ -75,7 +75,7 @@ def draw_map(
             named[f"zoom{number + 1 if number else ''}"] = ",".join(f"{value:g}" for value in camera)
         return named | {"colour": colour(setting)}
 
-    payload = Payload()
+    payload = Payload(shared=results.shared)
     controls = [_control(f, choices, start, options, results) for f in choices.values if f != panels[0].facet]
     data = {
         "kit": payload.kit(),
