@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import psutil
 
 POLL_SECONDS = 0.05
+CENSUS_SECONDS = 0.5
+"""Listing a process's children is slow, and takes that time from a command that uses every core."""
 
 
 @dataclass(frozen=True)
@@ -33,16 +35,25 @@ def python(*arguments, **environment):
         process = psutil.Popen(
             [sys.executable, *map(str, arguments)], env=variables, stdout=output, stderr=subprocess.STDOUT
         )
+        family, listed = [process], started
         while process.poll() is None:
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                if time.perf_counter() - listed > CENSUS_SECONDS:
+                    family, listed = [process, *process.children(recursive=True)], time.perf_counter()
+                peak = max(peak, sum(map(_resident, family)))
                 process.wait(POLL_SECONDS)
         seconds = time.perf_counter() - started
         if process.returncode:
             output.seek(0)
             sys.exit(f"{arguments} failed:\n{output.read()}")
     return Cost(seconds, peak / 1e6)
+
+
+def _resident(process):
+    try:
+        return process.memory_info().rss
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def flatwords_command(*arguments, **environment):
