@@ -41,7 +41,7 @@ def build(request: Request) -> Outcome:
     report = load_report(request.folder)
     site = _site_settings(report, request)
     output = request.output.resolve()
-    with _one_build_at_a_time(report.content.resolve(), output), closing(Crew()) as crew:
+    with _one_build_at_a_time(report.content.resolve(), output), closing(Crew(_prepare_pages)) as crew:
         claim(output, report.content)
         stock = take_stock(report, request.data)
         if request.saved_only:
@@ -69,6 +69,12 @@ def check(request: Request) -> list[str]:
     return _stale(stock) or why_behind(
         request.output, site_inputs(_results(stock), _site_settings(report, request))
     )
+
+
+def _prepare_pages() -> None:
+    from flatwords.pages.site import prepare
+
+    prepare()
 
 
 def _stale(stock: Stock) -> list[str]:

@@ -1,6 +1,7 @@
 """The `flatwords` command, and the entry that build.py calls."""
 
 import argparse
+import atexit
 import errno
 import gc
 import io
@@ -60,6 +61,7 @@ def _report_failures(command: Callable[[], int]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Results are a great many small lists, among which the collector finds nothing, however often it looks.
     gc.set_threshold(COLLECT_EVERY)
+    atexit.register(gc.freeze)  # Nor need it look on the way out.
     try:
         return command()
     except (FlatwordsError, OSError) as error:

@@ -6,6 +6,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,9 @@ from flatwords.content.validation import NAME
 from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.figures.draw import draw_figure
 from flatwords.figures.drawing import Drawing
+from flatwords.figures.markup import environment
 from flatwords.files import content_digest, digest, files_under, json_text, read_text
+from flatwords.pages.assets import Assets
 from flatwords.pages.binding import bind
 from flatwords.pages.chapter import Chapter, Figure, Heading
 from flatwords.pages.compose import Composed, compose
@@ -34,6 +37,17 @@ class _Faulty(Exception):
 
     page: Composed | None
     problems: list[str]
+
+
+def prepare() -> None:
+    """Load and compile what nearly every site needs, whatever its results."""
+    from flatwords.figures.map.charts import map_charts
+
+    import_module("flatwords.figures.kinds.map")
+    map_charts()
+    Assets()  # Bundles Vega into the cache.
+    environment("figures").get_template("map.html")
+    environment("pages").get_template("chapter.html")
 
 
 def make_site(results: Results, site: Settings, helper: Executor | None = None) -> dict[str, bytes]:

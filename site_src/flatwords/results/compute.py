@@ -51,7 +51,13 @@ def compute(jobs: list[Job], picker: Picker, saved: Mapping[str, Saved], crew: C
     if any(map(_is_umap, jobs)):
         warm_ups[0] = "flatwords.analysis.reducers.umap"
     try:
-        yield from _share_out(jobs, crew.hire(warm_ups), order)
+        started = crew.hire(warm_ups)
+        for job in jobs:
+            if isinstance(job.task, PointsTask):
+                # Reads its rows while the workers start, and stops on a bad file before any long work.
+                order(job)
+        crew.meanwhile()
+        yield from _share_out(jobs, started, order)
     except BrokenExecutor as error:
         raise FlatwordsError(
             "A worker was stopped from outside, most likely for want of memory. What had finished is saved. "
@@ -64,10 +70,6 @@ def _share_out(jobs: list[Job], started: list[Started], order: Callable[[Job], O
     unfinished = {job.key for job in jobs}
     workers = [worker for worker, _ in started]
     running: dict[Future[Any], tuple[Any, Job | None]] = {warm: (worker, None) for worker, warm in started}
-    for job in jobs:
-        if isinstance(job.task, PointsTask):
-            # Reads its rows while the workers start, and stops on a bad file before any long work.
-            order(job)
     while unfinished:
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             _, finished = running.pop(future)

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -28,6 +28,8 @@ Started = tuple[Any, Future[None]]
 class Crew:
     """The workers of one build. A build with nothing to compute starts none."""
 
+    meanwhile: Callable[[], None]
+    """What the build itself can get on with while they load their libraries."""
     workers: list[Any] = field(default_factory=list)
 
     def hire(self, modules: Sequence[str]) -> list[Started]:
