@@ -25,6 +25,7 @@ ARROW_END_REACH, ARROW_END_HALF = 11, 4
 """The box at each end of an arrow that labels keep out of."""
 LONGEST_LABEL = 26
 MOST_TRIES = 600
+BOXES_AT_ONCE = 32
 MOST_MARKS = 80
 """Of a longer highlight, only the first in sight are labelled."""
 AREA_PER_LABEL = 2600
@@ -105,15 +106,21 @@ class _Slots:
 
     def avoid(self, boxes: np.ndarray) -> None:
         """Strike out the slots in which a label would meet one of these boxes."""
+        # Among crowded dots most labels are soon out of slots, and need not be tried against the rest.
+        for first in range(0, len(boxes), BOXES_AT_ONCE):
+            self._strike_out(np.flatnonzero(self.free.any(axis=1)), boxes[first : first + BOXES_AT_ONCE])
+
+    def _strike_out(self, labels: np.ndarray, boxes: np.ndarray) -> None:
         narrowest, widest = self.tier.narrowest, self.tier.widest
         extents = boxes[:, 4:] + np.abs(boxes[:, 2:4])
         # Places only move apart as the picture widens, so a box that is out of range now always is.
         across, down = (
-            np.abs(boxes[:, axis] - self.places[:, axis, None]) * narrowest
-            < extents[:, axis] + self.farthest[:, axis, None]
+            np.abs(boxes[:, axis] - self.places[labels, axis, None]) * narrowest
+            < extents[:, axis] + self.farthest[labels, axis, None]
             for axis in (0, 1)
         )
-        label, box = np.nonzero(across & down)
+        number, box = np.nonzero(across & down)
+        label = labels[number]
         apart, reach = boxes[box, :2] - self.places[label], boxes[box, 4:] + self.halves[label]
         apart[np.abs(apart) < 1e-9] = 1e-9
         # At width w, two centres lie apart * w + shift from each other. Along each axis the boxes meet for
