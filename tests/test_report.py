@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from contextlib import closing
 
 import pytest
 
@@ -12,6 +13,7 @@ from flatwords.pages.map_facts import Maps
 from flatwords.results.plan import blocked_words
 from flatwords.results.update import take_stock, update
 from flatwords.results.view import Results
+from flatwords.results.workers import Crew
 from support.reports import ROOT, snapshot
 
 PAGES = """index vectors training flattening neighbours scoreboard illusions learned-map analogies families shape
@@ -83,7 +85,9 @@ def test_the_core_recomputed_from_the_real_vectors_matches_what_is_committed(com
         "maps": {name: whole.maps[name] for name in CORE},
         "experiments": {"replication": whole.experiments["replication"]},
     }
-    stock = update(take_stock(Report(tmp_path / "content", whole.model_copy(update=core)), real_data))
+    report = Report(tmp_path / "content", whole.model_copy(update=core))
+    with closing(Crew(meanwhile=lambda: None)) as crew:
+        stock = update(take_stock(report, real_data), crew)
     assert len(stock.computed) == len(stock.plan.jobs) > 100
     assert stock.plan.jobs.keys() <= committed.plan.jobs.keys()
     fresh = results_of(stock)
