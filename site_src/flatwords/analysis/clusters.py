@@ -41,6 +41,7 @@ def cut_tree(tree: np.ndarray, clusters: int) -> np.ndarray:
 
 
 def kmeans(units: np.ndarray, clusters: int, seed: int = 0) -> np.ndarray:
+    # Not analysis/kmeans.py: at this scale it finds other clusters, and saved results name these.
     return by_size(KMeans(clusters, n_init=1, random_state=seed).fit_predict(units))
 
 

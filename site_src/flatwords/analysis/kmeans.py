@@ -1,7 +1,8 @@
 """k-means (Lloyd 1982) from greedy k-means++ starts (Arthur and Vassilvitskii 2007).
 
-Every set of scores needs it, and importing scikit-learn takes longer than scoring 5,000 words. The draws and the
-stopping rule are those of its `KMeans(random_state=0)`, and a test holds the two to the same clusters.
+Every set of scores needs it, and importing scikit-learn takes longer than scoring 2,000 words. The draws and the
+stopping rule are those of its `KMeans(random_state=0)`, so the two find the same clusters in small tables. Among ten
+thousand rows or a great many clusters, a rounding can send them to different ones that fit as well.
 """
 
 import numpy as np
