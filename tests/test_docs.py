@@ -14,11 +14,11 @@ import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
-from flatwords.analysis.reducers.table import REDUCERS
 from flatwords.cli.main import COMMANDS, main
-from flatwords.content import report
-from flatwords.content.wordlist import read_word_list
-from flatwords.vectors.layouts import read_layout
+from flatwords.config import report
+from flatwords.io.layouts import read_layout
+from flatwords.io.wordlist import read_word_list
+from flatwords.reducers.registry import REDUCERS
 from support.reports import ROOT, clustered, computed, edit, run_python, snapshot, write_report, write_vectors
 from support.starter import change, page_text, write_csv
 
@@ -201,15 +201,15 @@ def test_the_example_reducer_experiment_and_kind_of_figure(tmp_path):
     package = tmp_path / "site_src/flatwords"
     reducer, entry, experiment = examples("docs/extending.md", "python")
     additions = {
-        package / "analysis/reducers/stretch.py": reducer,
-        package / "results/experiments/mean_cosine.py": experiment,
+        package / "reducers/stretch.py": reducer,
+        package / "pipeline/experiments/mean_cosine.py": experiment,
         package / "figures/kinds/word_length.py": examples("docs/new-figures.md", "python")[0],
         tmp_path / "templates/figures/word-length.html": examples("docs/new-figures.md", "jinja")[0],
         tmp_path / "templates/js/word-length.js": examples("docs/new-figures.md", "js")[0],
     }
     for path, content in additions.items():
         path.write_text(content, encoding="utf-8")
-    edit(package / "analysis/reducers/table.py", '    "pca": Reducer(', f'    {entry}    "pca": Reducer(')
+    edit(package / "reducers/registry.py", '    "pca": Reducer(', f'    {entry}    "pca": Reducer(')
     folder = write_report(tmp_path / "report", EXTENDED_SETTINGS, index=EXTENDED_HOME)
     status, said = run_python("-m", "flatwords", "build", folder, PYTHONPATH=str(package.parent))
     assert status == 0, said

@@ -13,7 +13,7 @@ import pytest
 from flatwords import FlatwordsError
 from flatwords.building import check
 from flatwords.cli.main import main
-from flatwords.results.workers import Crew, start_worker
+from flatwords.pipeline.workers import WorkerPool, start_worker
 from support.reports import ROOT, computed, edit, request, run_python, snapshot, start_python
 
 # Runs a build that dies, with no chance to clean up, just before its nth call of one of Path's methods.
@@ -30,7 +30,7 @@ main(["build", folder])
 """
 BUSY_WORKER = """
 import signal, time
-from flatwords.results.workers import start_worker
+from flatwords.pipeline.workers import start_worker
 worker, _ = start_worker("json")
 worker.submit(signal.raise_signal, signal.SIGINT).result()
 busy = worker.submit(time.sleep, 55)
@@ -189,6 +189,6 @@ def test_a_worker_that_dies_before_it_draws_the_previews_costs_only_time(built):
     shutil.rmtree(built / "output")
     worker, _ = start_worker("json")
     assert isinstance(worker.submit(os._exit, 9).exception(), BrokenExecutor)
-    with patch.object(Crew, "keep_one", return_value=worker):
+    with patch.object(WorkerPool, "keep_one", return_value=worker):
         computed(built)
     assert snapshot(built / "output") == site

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from flatwords.results import store
-from flatwords.results.methods import method_versions
+from flatwords.pipeline import store
+from flatwords.pipeline.methods import method_versions
 from support.reports import computed
 from support.starter import page_text
 

@@ -8,12 +8,12 @@ from contextlib import closing
 import pytest
 
 from flatwords.building import Request, build
-from flatwords.content.report import Report, load_report
-from flatwords.pages.map_facts import Maps
-from flatwords.results.plan import blocked_words
-from flatwords.results.update import take_stock, update
-from flatwords.results.view import Results
-from flatwords.results.workers import Crew
+from flatwords.config.report import Report, load_report
+from flatwords.pipeline.plan import blocked_words
+from flatwords.pipeline.update import take_stock, update
+from flatwords.pipeline.view import Results
+from flatwords.pipeline.workers import WorkerPool
+from flatwords.site.map_facts import Maps
 from support.reports import ROOT, snapshot
 
 PAGES = """index vectors training flattening neighbours scoreboard illusions learned-map analogies families shape
@@ -86,7 +86,7 @@ def test_the_core_recomputed_from_the_real_vectors_matches_what_is_committed(com
         "experiments": {"replication": whole.experiments["replication"]},
     }
     report = Report(tmp_path / "content", whole.model_copy(update=core))
-    with closing(Crew(meanwhile=lambda: None)) as crew:
+    with closing(WorkerPool(meanwhile=lambda: None)) as crew:
         stock = update(take_stock(report, real_data), crew)
     assert len(stock.computed) == len(stock.plan.jobs) > 100
     assert stock.plan.jobs.keys() <= committed.plan.jobs.keys()

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from flatwords.analysis.cloud import Cloud, make_cloud
-from flatwords.analysis.describe import find_labellings, score_coords, snap
-from flatwords.analysis.flatten import flatten
-from flatwords.analysis.scores import scored_rows
 from flatwords.errors import FlatwordsError
+from flatwords.metrics.describe import find_labellings, score_coords, snap
+from flatwords.metrics.scores import scored_rows
+from flatwords.neighbours import NeighbourIndex, make_index
 from flatwords.records import FEWEST_WORDS, Scores
+from flatwords.reducers.flatten import flatten
 
 MOST_ROWS = 100_000
 
@@ -38,28 +38,28 @@ def score(vectors: ArrayLike, coords: ArrayLike, groups: Iterable[Any] | None = 
     `groups` gives a name per row, or None for a row with no group. Returns the scores by name, with None for
     one that cannot be measured. `sampled` is None, or the number of rows behind the all-pairs scores.
     """
-    cloud = _cloud(vectors)
+    index = _cloud(vectors)
     positions = _table(coords, "coords").astype(np.float64)
     # A data frame marks an empty cell with NaN, the one value that differs from itself.
     names = None if groups is None else [None if name != name else name for name in groups]
     for name, rows in (("coords", positions), ("groups", names)):
-        if rows is not None and len(rows) != len(cloud):
+        if rows is not None and len(rows) != len(index):
             raise FlatwordsError(
-                f"vectors has {len(cloud):,} rows but {name} has {len(rows):,}. They must match."
+                f"vectors has {len(index):,} rows but {name} has {len(rows):,}. They must match."
             )
-    if positions.shape[1] > max(3, cloud.vectors.shape[1]):
+    if positions.shape[1] > max(3, index.vectors.shape[1]):
         raise FlatwordsError(
             "coords has more columns than vectors. Give the vectors first, and then the map."
         )
-    snap(cloud, positions)
+    snap(index, positions)
     # A power of two brings any units into float32's range without rounding a single tie away.
     positions = np.ldexp(positions, -np.frexp(np.ptp(positions, axis=0).max())[1])
-    sample = len(scored_rows(len(cloud)))
-    measured, _ = score_coords(cloud, positions, find_labellings(cloud, names))
-    return measured | {"sampled": sample if sample < len(cloud) else None}
+    sample = len(scored_rows(len(index)))
+    measured, _ = score_coords(index, positions, find_labellings(index, names))
+    return measured | {"sampled": sample if sample < len(index) else None}
 
 
-def _cloud(vectors: ArrayLike) -> Cloud:
+def _cloud(vectors: ArrayLike) -> NeighbourIndex:
     table = _table(vectors, "vectors")
     if not FEWEST_WORDS <= len(table) <= MOST_ROWS:
         raise FlatwordsError(
@@ -69,7 +69,7 @@ def _cloud(vectors: ArrayLike) -> Cloud:
         raise FlatwordsError(
             f"Row {filled.argmin()} of vectors is all zeros, and so has no cosine. Leave it out."
         )
-    return make_cloud(table)
+    return make_index(table)
 
 
 def _table(values: ArrayLike, name: str) -> np.ndarray:

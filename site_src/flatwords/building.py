@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flatwords.cache import cache_folder, forget_old
-from flatwords.content.report import Report, Settings, load_report
-from flatwords.content.validation import validate
+from flatwords.config.report import Report, Settings, load_report
+from flatwords.config.validation import validate
 from flatwords.errors import raise_problems
 from flatwords.files import digest
-from flatwords.pages.inputs import site_inputs
-from flatwords.pages.publish import claim, publish, why_behind
-from flatwords.results.update import Stock, prune, take_stock, update
-from flatwords.results.view import Results
-from flatwords.results.workers import Crew
+from flatwords.pipeline.update import Stock, prune, take_stock, update
+from flatwords.pipeline.view import Results
+from flatwords.pipeline.workers import WorkerPool
+from flatwords.site.inputs import site_inputs
+from flatwords.site.publish import claim, publish, why_behind
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def build(request: Request) -> Outcome:
     report = load_report(request.folder)
     site = _site_settings(report, request)
     output = request.output.resolve()
-    with _one_build_at_a_time(report.content.resolve(), output), closing(Crew(_prepare_pages)) as crew:
+    with _one_build_at_a_time(report.content.resolve(), output), closing(WorkerPool(_prepare_pages)) as crew:
         claim(output, report.content)
         stock = take_stock(report, request.data)
         if request.saved_only:
@@ -54,7 +54,7 @@ def build(request: Request) -> Outcome:
         inputs = site_inputs(results, site)
         files = None
         if why_behind(output, inputs):
-            from flatwords.pages.site import make_site
+            from flatwords.site.site import make_site
 
             files = make_site(results, site, crew.keep_one())
             publish(output, files, inputs)
@@ -72,7 +72,7 @@ def check(request: Request) -> list[str]:
 
 
 def _prepare_pages() -> None:
-    from flatwords.pages.site import prepare
+    from flatwords.site.site import prepare
 
     prepare()
 

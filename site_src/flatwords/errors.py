@@ -11,6 +11,10 @@ class FlatwordsError(ValueError):
     """
 
 
+class CannotFlatten(FlatwordsError):
+    """A reducer has no map to give for these points. The message says why, in words fit for a reader."""
+
+
 def suggestion(wrong: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the nearest known name, or else lists them."""
     names = sorted(known)

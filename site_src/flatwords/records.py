@@ -10,6 +10,9 @@ COORD_DECIMALS = 5
 
 FEWEST_WORDS = 5
 
+MAX_WORDS = 20_000
+"""The most words that one map may hold."""
+
 Scores = dict[str, float | None]
 """Scores by name, None where one cannot be measured.
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flatwords.analysis.analogies import answer_questions, find_questions, nearest_to_sum, word_sum
-from flatwords.analysis.cloud import unit_rows
+from flatwords.neighbours import unit_rows
 
 MAN, WOMAN, KING, QUEEN, APPLE = range(5)
 # The axes are person, royal, female and fruit. Woman is only a short step from man, and queen a long one from king.

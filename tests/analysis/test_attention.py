@@ -3,10 +3,10 @@ import pytest
 from scipy.stats import entropy
 
 from flatwords.analysis.attention import tsne_shares, umap_strengths
-from flatwords.analysis.cloud import make_cloud
+from flatwords.neighbours import make_index
 
 POSITIONS = np.random.default_rng(0).normal(size=(60, 4))
-CLOUD = make_cloud(POSITIONS, "euclidean")
+CLOUD = make_index(POSITIONS, "euclidean")
 
 
 @pytest.mark.parametrize("perplexity", [3, 10])
@@ -28,6 +28,6 @@ def test_strengths_fall_from_one_and_add_up_as_the_paper_says(n_neighbors):
 
 @pytest.mark.parametrize("weigh", [tsne_shares, umap_strengths])
 def test_weights_ignore_size_but_not_shape(weigh):
-    assert weigh(make_cloud(POSITIONS * 8, "euclidean"), 5) == pytest.approx(weigh(CLOUD, 5), abs=0.01)
-    stretched = make_cloud(POSITIONS * [8, 1, 1, 1], "euclidean")
+    assert weigh(make_index(POSITIONS * 8, "euclidean"), 5) == pytest.approx(weigh(CLOUD, 5), abs=0.01)
+    stretched = make_index(POSITIONS * [8, 1, 1, 1], "euclidean")
     assert weigh(stretched, 5) != pytest.approx(weigh(CLOUD, 5), abs=0.01)

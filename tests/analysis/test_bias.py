@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import permutation_test
 
 from flatwords.analysis import bias
-from flatwords.analysis.cloud import unit_rows
+from flatwords.neighbours import unit_rows
 
 AXES = np.eye(20, dtype=np.float32)
 

@@ -6,8 +6,9 @@ from scipy.cluster import hierarchy
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import silhouette_samples
 
-from flatwords.analysis import cloud, clusters
-from flatwords.analysis.cloud import unit_rows
+from flatwords import neighbours
+from flatwords.analysis import clusters
+from flatwords.neighbours import unit_rows
 from support.reports import clustered
 
 METHODS = {
@@ -20,7 +21,7 @@ METHODS = {
 
 @pytest.fixture(autouse=True)
 def several_blocks(monkeypatch):
-    monkeypatch.setattr(cloud, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(neighbours, "BLOCK_CELLS", 1)
 
 
 def planted(noise=0.5):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from flatwords.analysis import isotropy
-from flatwords.analysis.cloud import unit_rows
+from flatwords.neighbours import unit_rows
 
 
 def ball(seed=0, rows=2000):

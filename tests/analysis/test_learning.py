@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from flatwords.analysis.learning import all_pairs, pairs_in_order, principal_axes, some_pairs, spare_rows
-from flatwords.analysis.reducers.drlim import Pairs
+from flatwords.reducers.drlim import Pairs
 
 PAIRS = all_pairs(np.random.default_rng(0).normal(size=(100, 6)) * [5, 3, 1, 1, 1, 1])
 

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flatwords.analysis.analogies import nearest_to_sum
-from flatwords.analysis.cloud import unit_rows
 from flatwords.analysis.quantise import agreement, best_answers, bits_for, pack, quantise
+from flatwords.neighbours import unit_rows
 
 
 def units(rows=300, dims=40, seed=0):

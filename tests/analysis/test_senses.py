@@ -3,8 +3,8 @@ import pytest
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import NearestCentroid
 
-from flatwords.analysis.cloud import unit_rows
 from flatwords.analysis.senses import best_blend, nearest_senses, share_placed, share_placed_shuffled
+from flatwords.neighbours import unit_rows
 
 SENSES = np.arange(24) % 2
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from flatwords.analysis import cloud
-from flatwords.analysis.cloud import unit_rows
+from flatwords import neighbours
 from flatwords.analysis.spelling import edit_profile, gendered_pairs, one_edit_kind, share_letters
+from flatwords.neighbours import unit_rows
 
 
 def test_three_words_by_hand():
@@ -24,7 +24,7 @@ def test_blocks_give_what_a_whole_table_would(seed):
     words = sorted({"".join(random.choice(list("abé"), random.integers(2, 8))) for _ in range(110)})
     units = unit_rows(random.normal(size=(len(words), 5)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cloud, "BLOCK_CELLS", 1)
+        patch.setattr(neighbours, "BLOCK_CELLS", 1)
         profile = edit_profile(words, [units], farthest=4, listed=2)
     edits = np.minimum([[Levenshtein.distance(a, b) for a in words] for b in words], 4)
     for distance in range(1, 5):

@@ -25,7 +25,7 @@ sys.path[:1] = [str(ROOT / "site_src"), str(ROOT / "tests")]
 
 from flatwords.figures.vega import VEGA_LITE  # noqa: E402
 from flatwords.files import json_text, write_whole  # noqa: E402
-from flatwords.pages.layout import render_site  # noqa: E402
+from flatwords.site.render import render_site  # noqa: E402
 from support.browser import BYTES_TRANSFERRED, PHONE, serving  # noqa: E402
 from support.maps import Shelf, clumps, made_up_words, map_of, principal  # noqa: E402
 from support.pages import chapter, figure, site_settings  # noqa: E402
@@ -98,8 +98,8 @@ def stock_page(map_):
 
 
 def made_up_map(count):
-    cloud, points = clumps(made_up_words(count), groups=10)
-    return map_of(cloud, points, principal(cloud))
+    index, points = clumps(made_up_words(count), groups=10)
+    return map_of(index, points, principal(index))
 
 
 def write_pages(folder, counts):

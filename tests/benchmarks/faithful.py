@@ -16,11 +16,11 @@ from pacmap import LocalMAP, PaCMAP
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
-from flatwords.analysis import scores
-from flatwords.analysis.cloud import make_cloud
-from flatwords.analysis.reducers import faithful, umap
-from flatwords.vectors.read import read_source
-from flatwords.vectors.sources import fetch_files, find_files, resolve_source
+from flatwords.io.read import read_source
+from flatwords.io.sources import fetch_files, find_files, resolve_source
+from flatwords.metrics import scores
+from flatwords.neighbours import make_index
+from flatwords.reducers import faithful, umap
 
 SETS = [
     # The first 1,000 words of each space served to adjust the weights, so the small sets start after them.
@@ -49,44 +49,44 @@ def word_set(data, space, size, skip=0):
         source, files, keep=lambda word: len(word) > 1 and word.isascii() and word.isalpha()
     )
     rows = vectors.matrix if vectors.frequency_order else np.random.default_rng(0).permutation(vectors.matrix)
-    cloud = make_cloud(rows[skip : skip + size])
-    cloud.nearest(1)  # Search now, so that no clock counts it unasked.
-    return cloud
+    index = make_index(rows[skip : skip + size])
+    index.nearest(1)  # Search now, so that no clock counts it unasked.
+    return index
 
 
-def run_faithful(cloud):
+def run_faithful(index):
     # Its neighbour search is timed too, as t-SNE's is.
-    return faithful.fit(make_cloud(cloud.vectors), 2, 0)
+    return faithful.fit(make_index(index.vectors), 2, 0)
 
 
-def run_scikit_learn(cloud, perplexity):
-    return TSNE(perplexity=perplexity, random_state=0).fit_transform(cloud.vectors)
+def run_scikit_learn(index, perplexity):
+    return TSNE(perplexity=perplexity, random_state=0).fit_transform(index.vectors)
 
 
-def run_opentsne(cloud, perplexity):
-    return openTSNE.TSNE(perplexity=perplexity, neighbors="exact", random_state=0).fit(cloud.vectors)
+def run_opentsne(index, perplexity):
+    return openTSNE.TSNE(perplexity=perplexity, neighbors="exact", random_state=0).fit(index.vectors)
 
 
 METHODS = {
     "faithful": run_faithful,
     **{f"scikit-learn t-SNE {one}": partial(run_scikit_learn, perplexity=one) for one in PERPLEXITIES},
     **{f"openTSNE t-SNE {one}": partial(run_opentsne, perplexity=one) for one in PERPLEXITIES},
-    "UMAP": lambda cloud: umap.fit(cloud, 2, 0, n_neighbors=15, min_dist=0.1),
-    "PaCMAP": lambda cloud: PaCMAP(random_state=0).fit_transform(cloud.vectors.copy()),
-    "LocalMAP": lambda cloud: LocalMAP(random_state=0).fit_transform(cloud.vectors.copy()),
+    "UMAP": lambda index: umap.fit(index, 2, 0, n_neighbors=15, min_dist=0.1),
+    "PaCMAP": lambda index: PaCMAP(random_state=0).fit_transform(index.vectors.copy()),
+    "LocalMAP": lambda index: LocalMAP(random_state=0).fit_transform(index.vectors.copy()),
 }
 
 
-def measure(name, cloud):
+def measure(name, index):
     started = time.process_time()
-    coords = np.array(METHODS[name](cloud), dtype=np.float64)
+    coords = np.array(METHODS[name](index), dtype=np.float64)
     seconds = time.process_time() - started
     shown = scores.map_neighbours(coords, LARGEST_K)
     gaps = np.linalg.norm(coords - coords[shown[:, 0]], axis=1)
     return Outcome(
-        np.array([scores.share_kept(cloud.neighbours, shown, k) for k in range(1, LARGEST_K + 1)]),
-        scores.trustworthiness(cloud, shown),
-        scores.distance_correlation(cloud, coords),
+        np.array([scores.share_kept(index.neighbours, shown, k) for k in range(1, LARGEST_K + 1)]),
+        scores.trustworthiness(index, shown),
+        scores.distance_correlation(index, coords),
         seconds,
         gaps.min() / np.median(gaps),
     )
@@ -135,14 +135,14 @@ def show_kept(results):
 def show_growth(data, sizes):
     show_head("Numberbatch words", "CPU time", "Peak memory", "Kept of 10")
     for size in sizes:
-        cloud = word_set(data, "numberbatch", size)
+        index = word_set(data, "numberbatch", size)
         tracemalloc.start()
         started = time.process_time()
-        coords = faithful.fit(cloud, 2, 0)
+        coords = faithful.fit(index, 2, 0)
         seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        kept = scores.share_kept(cloud.neighbours, scores.map_neighbours(coords, 10), 10)
-        show(f"{len(cloud):,}", f"{seconds:.1f} s", f"{peak / 1e6:.0f} MB", f"{kept:.1%}")
+        kept = scores.share_kept(index.neighbours, scores.map_neighbours(coords, 10), 10)
+        show(f"{len(index):,}", f"{seconds:.1f} s", f"{peak / 1e6:.0f} MB", f"{kept:.1%}")
 
 
 def main():
@@ -151,15 +151,15 @@ def main():
     parser.add_argument("--sets", nargs="*", default=SETS, metavar="SPACE:WORDS[+SKIP]")
     parser.add_argument("--growth", nargs="*", default=[2000, 20_000], type=int, metavar="WORDS")
     arguments = parser.parse_args()
-    run_faithful(make_cloud(np.eye(40)))  # Compile before the clock starts.
+    run_faithful(make_index(np.eye(40)))  # Compile before the clock starts.
 
     show_head("Set", "k = 10", "k = 5", "Worst k", "Trustworthiness", "Correlation", "Time", "Closest pair")
     results = {}
     for choice in arguments.sets:
         space, _, size = choice.rpartition(":")
-        cloud = word_set(arguments.data, space, *map(int, size.split("+")))
-        label = f"{space}, {len(cloud):,}"
-        results[label] = {name: measure(name, cloud) for name in METHODS}
+        index = word_set(arguments.data, space, *map(int, size.split("+")))
+        label = f"{space}, {len(index):,}"
+        results[label] = {name: measure(name, index) for name in METHODS}
         compare(label, results[label])
     show_kept(results)
     show_growth(arguments.data, arguments.growth)

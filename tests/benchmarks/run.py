@@ -20,8 +20,8 @@ import numpy as np
 from timing import flatwords_command, python, show
 
 import flatwords
-from flatwords.vectors.pinned import read_pinned
-from flatwords.vectors.read import read_vectors
+from flatwords.io.pinned import read_pinned
+from flatwords.io.read import read_vectors
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]

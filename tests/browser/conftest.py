@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from flatwords.files import write_whole
-from flatwords.pages.layout import render_site
+from flatwords.site.render import render_site
 from support.browser import PHONE, serving, watch
 from support.pages import site_settings
 

@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from flatwords.analysis.analogies import nearest_to_sum, word_sum
-from flatwords.analysis.cloud import make_cloud, unit_rows
-from flatwords.analysis.describe import describe_layout, describe_points
-from flatwords.analysis.reducers import pca
-from flatwords.analysis.scores import map_neighbours, shared_counts
 from flatwords.figures.map.verdict import summarise
+from flatwords.metrics.describe import describe_layout, describe_points
+from flatwords.metrics.scores import map_neighbours, shared_counts
+from flatwords.neighbours import make_index, unit_rows
+from flatwords.reducers import pca
 from support.browser import copied_link, download, ready, serious_violations, sideways_scroll
 from support.explorer import (
     SENTENCES,
@@ -79,7 +79,7 @@ def test_finding_a_word_needs_no_vectors_and_a_missing_one_gets_near_spellings(v
     for word in ("constructor", "</script>", "naïve"):
         enter(figure, "Find", word.upper())
         expect(figure.locator(".map-word-head bdi")).to_have_text(word)
-    true = make_cloud(vectors_of("wide")).neighbours[WORDS.index("naïve"), :10]
+    true = make_index(vectors_of("wide")).neighbours[WORDS.index("naïve"), :10]
     shown = figure.locator("[data-fate=kept] bdi, [data-fate=lost] bdi").all_text_contents()
     assert sorted(shown) == sorted(WORDS[row] for row in true)
     assert_link_restores(figure, visit)
@@ -134,7 +134,7 @@ def test_axes_and_their_score_agree_with_python(visit):
     expected = units @ np.column_stack([word_sum(units, [right], [left]), word_sum(units, [top], [bottom])])
     coords = numbers_of(rows, "xy")
     assert coords == pytest.approx(expected, abs=2e-5)
-    true = make_cloud(vectors_of("wide")).neighbours[:, :10]
+    true = make_index(vectors_of("wide")).neighbours[:, :10]
     kept = shared_counts(true, map_neighbours(np.round(coords * 1e5), 10))
     assert [int(row["kept"]) for row in rows] == kept.tolist()
     expect(figure.locator(".map-score b")).to_have_text(f"{kept.mean():.1f}")
@@ -159,16 +159,16 @@ def assert_list_agrees(figure, count, dims):
     rows = np.random.default_rng(count).permutation(len(WORDS))[:count]
     words = [WORDS[row] for row in rows]
     paste(figure, "\n".join(words))
-    cloud = make_cloud(as_published("wide")[rows])
-    expected, found = pca.fit(cloud, dims, 0), table_of(figure)
+    index = make_index(as_published("wide")[rows])
+    expected, found = pca.fit(index, dims, 0), table_of(figure)
     coords = numbers_of(found, "xyz"[:dims])
     assert [row["word"] for row in found] == words
     assert coords * np.sign((coords * expected).sum(axis=0)) == pytest.approx(expected, abs=5e-5)
     expect(news(figure)).to_contain_text(
-        f"{expected.var(axis=0).sum() / cloud.vectors.var(axis=0).sum():.0%}"
+        f"{expected.var(axis=0).sum() / index.vectors.var(axis=0).sum():.0%}"
     )
-    points = describe_points(cloud, words)
-    layout = describe_layout(cloud, points, expected, reducer="pca", title="PCA")
+    points = describe_points(index, words)
+    layout = describe_layout(index, points, expected, reducer="pca", title="PCA")
     summary = summarise(points, layout, "word")
     assert [int(row["kept"]) for row in found] == layout["kept"]
     expect(figure.locator(".map-score")).to_have_text(f"Your map keeps {summary['kept']} {summary['score']}")

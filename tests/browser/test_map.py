@@ -40,19 +40,19 @@ BOXES = """(parts) => parts.filter((part) => part.getClientRects().length).map((
 
 @pytest.fixture(scope="module")
 def shelf():
-    cloud, points = clumps(made_up_words(400), groups=20)
-    many = map_of(cloud, points, principal(cloud))
+    index, points = clumps(made_up_words(400), groups=20)
+    many = map_of(index, points, principal(index))
     sentences = study()[0]
     sentences = replace(sentences, points=sentences.points | {"labels": SCRIPTS * 20, "groups": None})
     senses = [
         replace(one, facets={"word": word}) for one, word in zip(study(), ["bank", "bat"], strict=False)
     ]
-    cloud, points = clumps(["king", "queen", *made_up_words(18)])
+    index, points = clumps(["king", "queen", *made_up_words(18)])
     # The queen is a hair from the king, and the rest run down to the bottom right corner.
     slope = np.array([[0, 0], [0.3, 0], *([place, -place] for place in range(2, 20))])
     return Shelf(
         {"study": study(), "frames": frames(), "many": [many], "sentences": [sentences], "senses": senses}
-        | {"slope": [map_of(cloud, points, slope)]}
+        | {"slope": [map_of(index, points, slope)]}
     )
 
 
@@ -159,9 +159,9 @@ def assert_labels_clear(map_, fewest):
 
 
 def test_the_page_finds_the_neighbours_that_python_scored(visit, shelf):
-    cloud, points = clumps(made_up_words(64))
+    index, points = clumps(made_up_words(64))
     lattice = np.array(list(itertools.product(range(8), repeat=2))) * [0.1, 0.1]
-    maps = [*shelf.maps("study")[:2], map_of(cloud, points, lattice)]
+    maps = [*shelf.maps("study")[:2], map_of(index, points, lattice)]
     page = visit("map").page
     for map_ in maps:
         found = page.evaluate(

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from flatwords.pages.chapter import CONTENTS, Heading
+from flatwords.site.chapter import CONTENTS, Heading
 from support.browser import serious_violations, sideways_scroll
 from support.pages import chapter
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from flatwords.results.experiments import turning_line
+from flatwords.pipeline.experiments import turning_line
 from support.pages import chapter, figure
 
 

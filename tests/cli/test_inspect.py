@@ -8,7 +8,7 @@ from gensim.test.utils import datapath
 
 from flatwords.cli import inspect
 from flatwords.errors import FlatwordsError
-from flatwords.vectors import rows, survey
+from flatwords.io import rows, survey
 from support.vector_files import WORDS, npy, save
 
 VECTORS = "6 2\nking 3 4\nqueen 4 3\nice_cream 0 2\napple -3 -4\nking 1 1\npad 0 0\n"

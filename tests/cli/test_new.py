@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flatwords.cli.starter import render
-from flatwords.content.report import load_report
-from flatwords.content.wordlist import read_word_list
+from flatwords.config.report import load_report
+from flatwords.io.wordlist import read_word_list
 from support.reports import run_python, snapshot, write_vectors
 from support.starter import HOSTILE, flatwords, write_csv, write_table
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from flatwords.pages import previews
+from flatwords.site import previews
 from support.reports import clustered, edit, snapshot, write_vectors
 from support.starter import built_pages, change, start, write_csv, write_table
 

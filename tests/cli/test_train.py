@@ -4,10 +4,10 @@ import random
 import numpy as np
 import pytest
 
-from flatwords.analysis.cloud import make_cloud
 from flatwords.cli import train
 from flatwords.errors import FlatwordsError
-from flatwords.vectors.pinned import pin_record, read_pinned
+from flatwords.io.pinned import pin_record, read_pinned
+from flatwords.neighbours import make_index
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 WORDS = [first + second for first in LETTERS[:10] for second in LETTERS[:20]]
@@ -33,7 +33,7 @@ def run(text, output, *options):
 def share_of_neighbours_on_topic(path):
     model = read_pinned(path)
     topics = np.array([TOPIC[word] for word in model.words])
-    return (topics[make_cloud(model.matrix).nearest(5)[0]] == topics[:, None]).mean()
+    return (topics[make_index(model.matrix).nearest(5)[0]] == topics[:, None]).mean()
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def test_an_unknown_kind_or_key_gets_the_nearest_name():
 
 
 def test_nothing_heavy_loads_until_a_chart_is_drawn():
-    code = "import sys, flatwords.figures.draw, flatwords.pages.layout; print(*sys.modules)"
+    code = "import sys, flatwords.figures.draw, flatwords.site.render; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=PACKAGE.parent, text=True).split()
     assert not {"altair", "vl_convert", "numpy"} & set(loaded)
 

@@ -122,9 +122,9 @@ def test_a_facet_may_share_a_name_with_the_maps_own_state(shelf):
 
 
 def test_a_few_grouped_words_stand_out_and_are_labelled_first():
-    cloud, points = clumps(made_up_words(400), groups=0)
+    index, points = clumps(made_up_words(400), groups=0)
     some = replace(
-        map_of(cloud, points, principal(cloud)), points=points | {"groups": [""] * 399 + ["months"]}
+        map_of(index, points, principal(index)), points=points | {"groups": [""] * 399 + ["months"]}
     )
     drawing = draw(Shelf({"study": [some]}))
     assert re.findall(r'<path stroke="(#\w+)"', drawing.html) == [theme.FAINT, theme.PALETTE[0]]
@@ -132,8 +132,8 @@ def test_a_few_grouped_words_stand_out_and_are_labelled_first():
 
 
 def test_five_words_make_a_map():
-    cloud, points = clumps(made_up_words(5), groups=0)
-    drawing = draw(Shelf({"study": [map_of(cloud, points, principal(cloud))]}), word=points["words"][0])
+    index, points = clumps(made_up_words(5), groups=0)
+    drawing = draw(Shelf({"study": [map_of(index, points, principal(index))]}), word=points["words"][0])
     assert "of each word’s 2 nearest neighbours; chance would keep 1.0." in text_of(drawing)
 
 

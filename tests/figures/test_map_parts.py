@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import pdist
 
-from flatwords.analysis.cloud import make_cloud
-from flatwords.analysis.describe import describe_points
 from flatwords.errors import FlatwordsError
 from flatwords.figures.map.alignment import align, best_turn
 from flatwords.figures.map.choices import choose
 from flatwords.figures.map.labels import LARGE, MEDIUM, MOST_MARKS, SMALL, place_labels, text_width
 from flatwords.figures.map.neighbours import compare_neighbours
 from flatwords.figures.map.verdict import summarise
+from flatwords.metrics.describe import describe_points
+from flatwords.neighbours import make_index
 from support.maps import clumps, frames, made_up_words, map_of, principal, study
 
 
@@ -58,10 +58,10 @@ def test_a_mirrored_map_is_laid_over_the_first(maps):
 
 def test_alignment_matches_words_and_not_rows():
     words = made_up_words(30)
-    cloud, points = clumps(words)
-    flat = principal(cloud)
-    backwards = map_of(cloud, points | {"words": words[::-1]}, -flat[::-1], space="two")
-    first, second = turned(choose([map_of(cloud, points, flat), backwards], {}, None, {}))
+    index, points = clumps(words)
+    flat = principal(index)
+    backwards = map_of(index, points | {"words": words[::-1]}, -flat[::-1], space="two")
+    first, second = turned(choose([map_of(index, points, flat), backwards], {}, None, {}))
     assert second[::-1] == pytest.approx(first, abs=1e-4)
 
 
@@ -130,11 +130,11 @@ def answers(map_):
 def test_a_true_map_is_trusted_and_a_shuffled_one_is_not():
     random = np.random.default_rng(0)
     flat = random.normal(size=(100, 2)) + np.repeat([[0, 0], [9, 0], [0, 9], [9, 9]], 25, axis=0)
-    cloud = make_cloud(flat, "euclidean")
-    points = describe_points(cloud, made_up_words(100), [f"g{row // 25}" for row in range(100)])
-    true = map_of(cloud, points, flat)
+    index = make_index(flat, "euclidean")
+    points = describe_points(index, made_up_words(100), [f"g{row // 25}" for row in range(100)])
+    true = map_of(index, points, flat)
     assert answers(true) == ["Mostly"] * 3
-    assert answers(map_of(cloud, points, random.permutation(flat))) == ["No"] * 3
+    assert answers(map_of(index, points, random.permutation(flat))) == ["No"] * 3
     summary = summarise(points, true.layout, "point")
     assert (summary["kept"], summary["score"]) == (
         "10.0",
@@ -143,9 +143,9 @@ def test_a_true_map_is_trusted_and_a_shuffled_one_is_not():
 
 
 def test_groups_that_are_not_in_the_full_space_get_no_verdict():
-    cloud, points = clumps(made_up_words(80), groups=0)
-    points = describe_points(cloud, points["words"], ["odd", "even"] * 40)
-    assert answers(map_of(cloud, points, principal(cloud)))[1] == "Can’t tell"
+    index, points = clumps(made_up_words(80), groups=0)
+    points = describe_points(index, points["words"], ["odd", "even"] * 40)
+    assert answers(map_of(index, points, principal(index)))[1] == "Can’t tell"
 
 
 def test_the_verdict_gives_the_settings_used_and_owns_up_to_sampling(maps):

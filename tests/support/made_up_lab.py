@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from flatwords.vectors.table import Vectors
+from flatwords.io.vectors import Vectors
 
 
 def vectors_of(words, matrix):

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from flatwords.analysis.cloud import make_cloud
-from flatwords.analysis.describe import describe_layout, describe_points, failed_layout
+from flatwords.metrics.describe import describe_layout, describe_points, failed_layout
+from flatwords.neighbours import make_index
 from flatwords.records import Map
 from support.pages import AWKWARD_WORDS
 
@@ -35,22 +35,22 @@ def made_up_words(count):
 
 
 def clumps(words, groups=4, seed=0):
-    """Return a cloud in which the words fall into groups, and its points."""
+    """Return a index in which the words fall into groups, and its points."""
     random = np.random.default_rng(seed)
     members = np.arange(len(words)) % max(groups, 1)
-    cloud = make_cloud(
+    index = make_index(
         random.normal(size=(max(groups, 1), 16))[members] + random.normal(size=(len(words), 16))
     )
-    return cloud, describe_points(cloud, words, [f"group {n}" for n in members] if groups else None)
+    return index, describe_points(index, words, [f"group {n}" for n in members] if groups else None)
 
 
-def principal(cloud, dims=2):
-    centred = cloud.vectors - cloud.vectors.mean(axis=0)
+def principal(index, dims=2):
+    centred = index.vectors - index.vectors.mean(axis=0)
     return centred @ np.linalg.svd(centred, full_matrices=False)[2][:dims].T
 
 
-def map_of(cloud, points, coords, reducer="pca", **facets):
-    layout = describe_layout(cloud, points, coords, reducer=reducer, title=TITLES.get(reducer, reducer))
+def map_of(index, points, coords, reducer="pca", **facets):
+    layout = describe_layout(index, points, coords, reducer=reducer, title=TITLES.get(reducer, reducer))
     facets = {"space": "one", "reducer": reducer, "dims": coords.shape[1], "seed": 0} | facets
     return Map(facets, layout, points, f"space {facets['space']}")
 
@@ -60,13 +60,13 @@ def study():
     words = [*AWKWARD_WORDS, "king", "queen", "kitchen", *made_up_words(49)]
     maps = []
     for space, listed in (("one", words), ("two", words[:0:-1])):
-        cloud, points = clumps(listed, seed=len(listed))
-        flat = principal(cloud)
-        maps += [map_of(cloud, points, principal(cloud, dims), space=space) for dims in (2, 3)]
-        maps.append(map_of(cloud, points, flat @ np.array([[0.6, 0.8], [0.8, -0.6]]), "turned", space=space))
+        index, points = clumps(listed, seed=len(listed))
+        flat = principal(index)
+        maps += [map_of(index, points, principal(index, dims), space=space) for dims in (2, 3)]
+        maps.append(map_of(index, points, flat @ np.array([[0.6, 0.8], [0.8, -0.6]]), "turned", space=space))
         for seed in (0, 1):
-            shadow = cloud.vectors @ np.random.default_rng(seed).normal(size=(16, 2))
-            maps.append(map_of(cloud, points, shadow, "random", space=space, seed=seed))
+            shadow = index.vectors @ np.random.default_rng(seed).normal(size=(16, 2))
+            maps.append(map_of(index, points, shadow, "random", space=space, seed=seed))
         failed = failed_layout("It collapsed.", reducer="lle", title="LLE", dims=2)
         maps.append(Map({"space": space, "reducer": "lle", "dims": 2, "seed": 0}, failed, points, space))
     return maps
@@ -74,10 +74,10 @@ def study():
 
 def frames(count=10):
     """A layout that sharpens out of noise while it spins."""
-    cloud, points = clumps(made_up_words(40))
+    index, points = clumps(made_up_words(40))
     noise, maps = np.random.default_rng(1).normal(size=(40, 2)), []
     for step in range(count):
         share, (cos, sin) = step / (count - 1), (np.cos(step), np.sin(step))
-        coords = (noise * (1 - share) + principal(cloud) * share) @ np.array([[cos, sin], [-sin, cos]])
-        maps.append(map_of(cloud, points, coords, step=step * 10))
+        coords = (noise * (1 - share) + principal(index) * share) @ np.array([[cos, sin], [-sin, cos]])
+        maps.append(map_of(index, points, coords, step=step * 10))
     return maps

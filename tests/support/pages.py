@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from flatwords.figures.draw import draw_figure
 from flatwords.figures.drawing import Drawing
-from flatwords.pages.chapter import Chapter, Figure
+from flatwords.site.chapter import Chapter, Figure
 
 AWKWARD_WORDS = [
     "constructor",

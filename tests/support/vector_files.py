@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from flatwords.vectors.read import read_vectors
+from flatwords.io.read import read_vectors
 
 WORDS = ["cat", "café", "null", "007", "東京"]
 MATRIX = np.random.default_rng(0).normal(size=(5, 4)).astype(np.float32)

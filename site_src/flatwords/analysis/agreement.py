@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.stats import pearsonr, rankdata
 
-from flatwords.analysis.cloud import nearest_rows, unit_rows
-from flatwords.analysis.scores import share_kept
+from flatwords.metrics.scores import share_kept
+from flatwords.neighbours import nearest_rows, unit_rows
 
 RESAMPLES = 1000
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flatwords.analysis.cloud import unit_rows
+from flatwords.neighbours import unit_rows
 
 
 def word_sum(vectors: np.ndarray, plus: Sequence[int], minus: Sequence[int] = ()) -> np.ndarray:

@@ -5,7 +5,7 @@ A question is four rows (a, b, c, d). Its arrows run from a to b and from c to d
 
 import numpy as np
 
-from flatwords.analysis.cloud import row_blocks, unit_rows
+from flatwords.neighbours import row_blocks, unit_rows
 
 
 def arrow_angles(positions: np.ndarray, questions: np.ndarray) -> np.ndarray:

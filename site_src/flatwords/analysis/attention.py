@@ -4,22 +4,22 @@ import numpy as np
 from openTSNE.affinity import joint_probabilities_nn
 from umap.umap_ import smooth_knn_dist
 
-from flatwords.analysis.cloud import Cloud
-from flatwords.analysis.reducers.tsne import neighbours_in_reach
-from flatwords.analysis.reducers.umap import neighbours_with_self
+from flatwords.neighbours import NeighbourIndex
+from flatwords.reducers.tsne import neighbours_in_reach
+from flatwords.reducers.umap import neighbours_with_self
 
 
-def tsne_shares(cloud: Cloud, perplexity: float) -> np.ndarray:
+def tsne_shares(index: NeighbourIndex, perplexity: float) -> np.ndarray:
     """Return (n, k) Gaussian similarities to each row's neighbours, nearest first. Each row sums to 1."""
-    neighbours, distances = neighbours_in_reach(cloud, perplexity)
+    neighbours, distances = neighbours_in_reach(index, perplexity)
     table = joint_probabilities_nn(
         neighbours, distances.astype(np.float64), [perplexity], symmetrize=False, normalization="point-wise"
     )
     return np.take_along_axis(table.toarray(), neighbours, axis=1)
 
 
-def umap_strengths(cloud: Cloud, n_neighbors: int) -> np.ndarray:
+def umap_strengths(index: NeighbourIndex, n_neighbors: int) -> np.ndarray:
     """Return (n, n_neighbors - 1) strengths of each row's own links, nearest first. The first is always 1."""
-    _, distances = neighbours_with_self(cloud, n_neighbors)
+    _, distances = neighbours_with_self(index, n_neighbors)
     widths, nearest = smooth_knn_dist(distances, float(n_neighbors))[:2]
     return np.exp(-np.maximum(distances[:, 1:] - nearest[:, None], 0) / widths[:, None])

@@ -7,8 +7,8 @@ from math import comb
 
 import numpy as np
 
-from flatwords.analysis.cloud import nearest_rows, unit_rows
 from flatwords.analysis.variance import principal_directions, without_directions
+from flatwords.neighbours import nearest_rows, unit_rows
 
 MOST_SPLITS = 20_000
 

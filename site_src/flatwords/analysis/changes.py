@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flatwords.analysis.cloud import nearest_rows, unit_rows
-from flatwords.analysis.scores import headline_count, shared_counts
+from flatwords.metrics.scores import headline_count, shared_counts
+from flatwords.neighbours import nearest_rows, unit_rows
 
 WIDER = 3
 """Words that share equally many neighbours are ranked by lists this many times as long."""

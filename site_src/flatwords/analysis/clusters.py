@@ -10,8 +10,8 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_mutual_info_score
 from sknetwork.clustering import Louvain
 
-from flatwords.analysis.cloud import row_blocks, unit_rows
-from flatwords.analysis.grouping import NO_GROUP
+from flatwords.metrics.grouping import NO_GROUP
+from flatwords.neighbours import row_blocks, unit_rows
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from flatwords.analysis.cloud import unit_rows
 from flatwords.analysis.variance import principal_directions, without_directions
+from flatwords.neighbours import unit_rows
 
 
 def centred_units(vectors: np.ndarray) -> np.ndarray:

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from flatwords.analysis.cloud import make_cloud
-from flatwords.analysis.reducers.drlim import Network, Pairs, neighbour_pairs, train
 from flatwords.analysis.variance import principal_directions
+from flatwords.neighbours import make_index
+from flatwords.reducers.drlim import Network, Pairs, neighbour_pairs, train
 
 HIDDEN = 64
 RATE = 0.015
@@ -28,7 +28,7 @@ def spare_rows(words: Sequence[str], held_out: Collection[str], seed: int) -> np
 
 def all_pairs(vectors: np.ndarray) -> Pairs:
     """Pair each row with its neighbours among these rows alone, and with as many others at random."""
-    return neighbour_pairs(make_cloud(vectors), seed=0)
+    return neighbour_pairs(make_index(vectors), seed=0)
 
 
 def some_pairs(pairs: Pairs, count: int, seed: int) -> Pairs:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from flatwords.analysis.analogies import answer_questions
-from flatwords.analysis.cloud import nearest_rows, row_blocks, unit_rows
-from flatwords.analysis.describe import rounded
-from flatwords.analysis.scores import headline_count, share_kept
+from flatwords.metrics.describe import rounded
+from flatwords.metrics.scores import headline_count, share_kept
+from flatwords.neighbours import nearest_rows, row_blocks, unit_rows
 
 MOST_NUMBERS_AT_EIGHT_BITS = 2_000_000
 FITTED_NUMBERS = 200_000

@@ -6,7 +6,7 @@ Every function takes unit vectors with a row per use. `senses` numbers each row'
 import numpy as np
 from scipy.optimize import nnls
 
-from flatwords.analysis.cloud import unit_rows
+from flatwords.neighbours import unit_rows
 
 
 def sense_centres(uses: np.ndarray, senses: np.ndarray) -> np.ndarray:

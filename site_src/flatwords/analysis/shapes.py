@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from flatwords.analysis.cloud import nearest_rows
+from flatwords.neighbours import nearest_rows
 
 
 @dataclass(frozen=True)

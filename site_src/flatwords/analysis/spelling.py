@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from flatwords.analysis.cloud import row_blocks
+from flatwords.neighbours import row_blocks
 
 GENDERED_ENDINGS = (
     ("man", "woman"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from flatwords.vectors.survey import Survey
+    from flatwords.io.survey import Survey
 
 ORDER = {True: "most frequent first", False: "not by frequency", None: "cannot be told from the file"}
 
@@ -25,9 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from flatwords.cli.remarks import say
-    from flatwords.content.wordlist import read_word_list
-    from flatwords.vectors.sources import describe_files, fetch_files, find_files, resolve_source
-    from flatwords.vectors.survey import survey
+    from flatwords.io.sources import describe_files, fetch_files, find_files, resolve_source
+    from flatwords.io.survey import survey
+    from flatwords.io.wordlist import read_word_list
 
     word_list = read_word_list(arguments.words) if arguments.words else None
     source = resolve_source(arguments.source, Path.cwd(), arguments.labels)
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _contents(facts: "Survey") -> list[str]:
-    from flatwords.vectors.rows import shorten
+    from flatwords.io.rows import shorten
 
     table = [("Format", facts.format), ("Rows", f"{facts.rows:,}"), ("Dimensions", f"{facts.dims:,}")]
     if facts.named:

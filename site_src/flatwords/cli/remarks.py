@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from flatwords.content.wordlist import WordList
+from flatwords.io.catalogue import Source
+from flatwords.io.wordlist import WordList
 from flatwords.records import Picked
-from flatwords.vectors.catalogue import Source
 
 MOST_LISTED = 30
 MANY_MISSING = 0.1

@@ -11,7 +11,7 @@ from flatwords.building import Request
 from flatwords.cli.main import explain
 from flatwords.cli.preview import Preview, previewing
 from flatwords.cli.summary import build_and_summarise
-from flatwords.content.report import load_report
+from flatwords.config.report import load_report
 from flatwords.errors import FlatwordsError
 
 WAKE_MS = 100

@@ -6,10 +6,10 @@ from time import perf_counter
 
 from flatwords.building import Outcome, Request, build
 from flatwords.cli.remarks import on_list, on_picking, say
-from flatwords.content.wordlist import read_word_list
-from flatwords.results.jobs import MapTask, PointsTask
-from flatwords.results.supply import source_name, space_title
-from flatwords.results.update import unused_files
+from flatwords.io.wordlist import read_word_list
+from flatwords.pipeline.jobs import MapTask, PointsTask
+from flatwords.pipeline.sources import source_name, space_title
+from flatwords.pipeline.update import unused_files
 
 
 def build_and_summarise(request: Request, address: str | None = None) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flatwords.errors import FlatwordsError
 
 if TYPE_CHECKING:
-    from flatwords.vectors.corpus import Corpus
+    from flatwords.embed.corpus import Corpus
 
 NAMED_TEXT = "wikitext-2"
 FEW_TOKENS = 100_000
@@ -36,8 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
     from rich.console import Console
     from rich.progress import Progress
 
-    from flatwords.vectors.pinned import record_path
-    from flatwords.vectors.training import STARTING_ALPHA, Settings, train_and_pin
+    from flatwords.embed.training import STARTING_ALPHA, Settings, train_and_pin
+    from flatwords.io.pinned import record_path
 
     output = arguments.output
     _check_output(output, [] if arguments.overwrite else [output, record_path(output)])
@@ -78,8 +78,8 @@ def _check_output(output: Path, protected: list[Path]) -> None:
 
 
 def _read_text(text: str, data: Path | None) -> "Corpus":
-    from flatwords.vectors.corpus import read_corpus
-    from flatwords.vectors.sources import fetch_files, find_files, resolve_source
+    from flatwords.embed.corpus import read_corpus
+    from flatwords.io.sources import fetch_files, find_files, resolve_source
 
     if text != NAMED_TEXT:
         return read_corpus(Path(text).expanduser())

@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from typing import Any
 
-from flatwords.content.validation import validate
+from flatwords.config.validation import validate
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.figures import kinds
 from flatwords.figures.drawing import Drawing

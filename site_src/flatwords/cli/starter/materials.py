@@ -8,15 +8,15 @@ from itertools import cycle
 from pathlib import Path
 
 from flatwords.cli.remarks import larger_source_advice, on_list, on_picking
-from flatwords.content.headers import GROUP_HEADERS, find_column
-from flatwords.content.wordlist import WordList, check_word_count, read_word_list
 from flatwords.errors import FlatwordsError
+from flatwords.io.coords import coords_names, read_coords
+from flatwords.io.headers import GROUP_HEADERS, find_column
+from flatwords.io.layouts import LayoutFile, read_layout
+from flatwords.io.read import read_source
+from flatwords.io.selection import Selection, select_top, select_words
+from flatwords.io.sources import Source, fetch_files, find_files, resolve_source
+from flatwords.io.wordlist import WordList, check_word_count, read_word_list
 from flatwords.records import FEWEST_WORDS, Picked
-from flatwords.vectors.coords import coords_names, read_coords
-from flatwords.vectors.layouts import LayoutFile, read_layout
-from flatwords.vectors.read import read_source
-from flatwords.vectors.selection import Selection, select_top, select_words
-from flatwords.vectors.sources import Source, fetch_files, find_files, resolve_source
 
 DEFAULT_TOP = 300
 

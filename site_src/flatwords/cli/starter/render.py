@@ -11,9 +11,9 @@ from statistics import median
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from flatwords.cli.starter.materials import Materials
+from flatwords.io.selection import Selection
+from flatwords.io.sources import CATALOGUE, Source
 from flatwords.resources import resource
-from flatwords.vectors.selection import Selection
-from flatwords.vectors.sources import CATALOGUE, Source
 
 # Templates go without their dots, or git would obey them where they stand.
 PROJECT_FILES = {
@@ -38,8 +38,8 @@ class Front:
 
     def __post_init__(self) -> None:
         if self.language:  # Loading the validator takes a sixth of the command's time.
-            from flatwords.content.report import Settings
-            from flatwords.content.validation import validate
+            from flatwords.config.report import Settings
+            from flatwords.config.validation import validate
 
             validate(Settings, {"language": self.language}, "--language")
 

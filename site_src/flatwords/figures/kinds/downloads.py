@@ -3,7 +3,7 @@
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.markup import render
 from flatwords.figures.options import FigureOptions
-from flatwords.results.view import Results
+from flatwords.pipeline.view import Results
 
 
 class Options(FigureOptions):

@@ -1,0 +1,1 @@
+"""report.toml: its keys, and the checks on them."""

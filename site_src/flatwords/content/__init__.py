@@ -1,1 +1,0 @@
-"""What an author writes: report.toml and word lists."""

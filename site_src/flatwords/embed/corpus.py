@@ -1,0 +1,133 @@
+"""A training text as paragraphs of words. Training and experiments both read it here, and so agree."""
+
+import hashlib
+import re
+import sys
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from flatwords.errors import FlatwordsError
+from flatwords.io.text import decode_text
+from flatwords.io.unpack import open_unpacked, unpacked_name
+
+MAX_TEXT_BYTES = 500_000_000
+MAX_PARAGRAPH = 10_000
+"""gensim silently ignores the rest of a longer paragraph, so a longer one is cut into several."""
+MAX_WORD_LENGTH = 50
+
+TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".rst", ".tokens", ".raw"}
+NOT_PROSE = {"readme", "license", "licence", "copying"}
+DOCUMENT_SUFFIXES = {".doc", ".docx", ".odt", ".pdf", ".rtf", ".epub", ".xlsx"}
+
+# Tags such as <unk>, and the possessive that tokenised corpora set apart from its word.
+MARKERS = re.compile(r"</?[a-z]+>| 's\b")
+HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+UNSPACED_WORD = re.compile(f"[{HAN}]|[\u3041-\u309f]+|[\u30a1-\u30fa\u30fc]+")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    fingerprint: str
+    """SHA-256 of the unpacked documents, joined in the order in which they are read."""
+    paragraphs: list[list[str]]
+    """Lower-cased words without punctuation, numbers or markers. No context window crosses a paragraph."""
+
+    @property
+    def tokens(self) -> int:
+        return sum(map(len, self.paragraphs))
+
+
+def read_corpus(path: Path, name: str | None = None) -> Corpus:
+    """Read a text file, or the text files in a folder or an archive, in the order of their names."""
+    if not path.exists():
+        raise FlatwordsError(f"{path} does not exist. Give a text file, a folder or an archive of them.")
+    if path.suffix.lower() in DOCUMENT_SUFFIXES:
+        raise FlatwordsError(f"{path} is not plain text. Save it as a .txt file, and train on that.")
+    checksum = hashlib.sha256()
+    paragraphs: list[list[str]] = []
+    for document, content in _read_documents(path):
+        checksum.update(content)
+        paragraphs += tokenise(decode_text(content, document))
+    if not paragraphs:
+        raise FlatwordsError(
+            f"{path} holds no words to train on. In a folder or an archive, name the texts with .txt."
+        )
+    return Corpus(name or path.resolve().name, checksum.hexdigest(), paragraphs)
+
+
+def tokenise(text: str) -> Iterator[list[str]]:
+    """Yield the words of each line that has any."""
+    for line in text.split("\n"):
+        line = unicodedata.normalize("NFC", line.lower()).replace("’", "'").replace("\u00ad", "")
+        line = MARKERS.sub(" ", line).replace("n 't", "n't")
+        # Chinese and Japanese have no spaces unless a segmenter has put them in. Failing that,
+        # a character or a run of kana stands for a word.
+        if line.count(" ") * 10 < len(line) and not line.isascii():
+            line = UNSPACED_WORD.sub(r" \g<0> ", line)
+        found = (match[0] for match in _word_pattern().finditer(line))
+        # Interned, a token costs one pointer however often it occurs.
+        words = (sys.intern(word) for word in found if word[0].isalpha() and len(word) <= MAX_WORD_LENGTH)
+        while paragraph := list(islice(words, MAX_PARAGRAPH)):
+            yield paragraph
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    # Python's \w leaves out combining marks and joiners, without which Hindi or Persian words fall apart.
+    marks = "".join(filter(lambda sign: unicodedata.category(sign)[0] == "M", map(chr, range(0x20000))))
+    run = rf"[^\W_]+(?:(?![\0-\u02ff])[{marks}\u200c\u200d]+[^\W_]*)*"
+    return re.compile(rf"{run}(?:'{run})*")
+
+
+def _read_documents(path: Path) -> list[tuple[str, bytes]]:
+    documents = []
+    room = MAX_TEXT_BYTES
+    try:
+        for name, opened in _open_documents(path):
+            with opened as stream:
+                content = stream.read(room + 1)
+            room -= len(content)
+            if room < 0:
+                raise FlatwordsError(
+                    f"{path} holds more than {MAX_TEXT_BYTES // 10**6} MB of text, which is the limit. "
+                    "Train on part of it, or train with gensim and export the vectors as text."
+                )
+            documents.append((name, content))
+    except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise FlatwordsError(f"{path} cannot be read ({error}). If it is damaged, get a new copy.") from error
+    return sorted(documents)
+
+
+def _open_documents(path: Path) -> Iterator[tuple[str, AbstractContextManager[IO[bytes]]]]:
+    if path.is_dir():
+        for file in path.rglob("*"):
+            if file.is_file() and _is_text(name := unpacked_name(file.relative_to(path).as_posix())):
+                yield name, open_unpacked(file)
+    elif path.suffix.lower() == ".zip":
+        with zipfile.ZipFile(path) as zipped:
+            for entry in zipped.infolist():
+                if not entry.is_dir() and _is_text(entry.filename):
+                    yield entry.filename, zipped.open(entry)
+    elif {".tar", ".tgz"} & {suffix.lower() for suffix in path.suffixes}:
+        with tarfile.open(path) as tarred:
+            for member in tarred:
+                if member.isfile() and _is_text(member.name) and (stream := tarred.extractfile(member)):
+                    yield member.name, stream
+    else:
+        yield path.name, open_unpacked(path)
+
+
+def _is_text(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    hidden = any(part.startswith((".", "__macosx")) for part in path.parts)
+    return path.suffix in TEXT_SUFFIXES and path.stem not in NOT_PROSE and not hidden

@@ -1,0 +1,1 @@
+"""Reading: sources, downloads, vector formats, tables and word lists."""

@@ -1,0 +1,183 @@
+"""A word and its numbers on each line: word2vec text, GloVe, fastText .vec and Numberbatch."""
+
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice, takewhile
+from pathlib import Path
+from statistics import median_low
+from typing import IO
+
+import numpy as np
+
+from flatwords.errors import FlatwordsError
+from flatwords.io.formats.words import RawRecord, check_complete, decoded
+from flatwords.io.rows import Record, Rows, shorten
+
+Line = tuple[int, bytes]
+
+HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")
+NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)")
+# No word goes on with a number as precise as this, so the rest of such a line need not be looked at.
+PLAIN_WORD = re.compile(rb"(\S+)[ \t]+(?=-?\d+\.\d{3})")
+PRECISE_DECIMALS = 3
+SAMPLE_LINES = 25
+WORTH_ARROW = 400_000
+MAX_LINE_BYTES = 1 << 21
+
+
+def text_rows(path: Path, stream: IO[bytes]) -> Rows:
+    lines: Iterator[Line] = enumerate(iter(partial(stream.readline, MAX_LINE_BYTES), b""), 1)
+    sample = list(islice((line for line in lines if line[1].removeprefix(BOM_UTF8).strip()), SAMPLE_LINES))
+    sample[0] = sample[0][0], sample[0][1].removeprefix(BOM_UTF8)
+    if sample[0][1].startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise FlatwordsError(f"{path} is in UTF-16, as PowerShell's > writes it. Save it as UTF-8.")
+    if b"\r" in sample[0][1].strip():
+        raise FlatwordsError(
+            f"{path}, line 1: lines end in CR alone. Save the file with LF or CRLF line ends."
+        )
+    header = HEADER.fullmatch(sample[0][1])
+    sample = sample[1:] if header else sample
+    dims = _count_dims(path, sample, int(header[2]) if header else None)
+    promised = int(header[1]) if header else None
+    withheld: Counter[str] = Counter()
+    return Rows(
+        path,
+        format="word2vec text" if header else "text with no header (GloVe)",
+        dims=dims,
+        records=decoded(_records(path, chain(sample, lines), dims, promised), withheld),
+        parse=partial(parse_numbers, path, dims),
+        unit="line",
+        total=promised,
+        withheld=withheld,
+    )
+
+
+def parse_numbers(path: Path, dims: int, records: list[Record]) -> np.ndarray:
+    """Parse records that each hold the bytes of `dims` numbers with white space between them."""
+    lines = [numbers.strip() for _, _, numbers in records]
+    # Arrow is the faster, but is slow to import and takes only single spaces between numbers.
+    parsers = (
+        (_parse_with_arrow, _parse_with_numpy) if len(lines) * dims > WORTH_ARROW else (_parse_with_numpy,)
+    )
+    for parser in parsers if all(lines) else ():
+        with suppress(ValueError):
+            if (matrix := parser(lines, dims)).shape == (len(lines), dims):
+                return matrix
+    # Going row by row is slow, but finds the line and the cause.
+    return np.array([_checked(path, dims, *record) for record in records], np.float32)
+
+
+def _parse_with_numpy(lines: list[bytes], dims: int) -> np.ndarray:
+    return np.loadtxt(lines, np.float32, comments=None, ndmin=2)
+
+
+def _parse_with_arrow(lines: list[bytes], dims: int) -> np.ndarray:
+    import pyarrow as pa
+    from pyarrow import csv
+
+    text = b"\n".join(lines)
+    names = list(map(str, range(dims)))
+    table = csv.read_csv(
+        pa.BufferReader(text),
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
+        csv.ParseOptions(delimiter=" ", quote_char=False),
+        # By way of float64, as NumPy goes, so that a row has the same bits however it was asked for.
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.float64()), null_values=[]),
+    )
+    return np.asarray(table.combine_chunks().to_batches()[0].to_tensor())
+
+
+def _checked(path: Path, dims: int, word: str, number: int, numbers: bytes) -> list[float]:
+    fields = numbers.split()
+    start = f'{path}, line {number}: the row for "{shorten(word)}"'
+    if len(fields) < dims and not numbers.endswith(b"\n"):
+        raise FlatwordsError(
+            f"{start} is short, and the file ends there after {len(fields)} of {dims} numbers. "
+            "It looks cut off: download or copy it again."
+        )
+    if len(fields) != dims:
+        raise FlatwordsError(
+            f"{start} is too {'short' if len(fields) < dims else 'long'}: it has {len(fields):,} numbers "
+            f"where the others have {dims}. Mend or remove that line."
+        )
+    for field in fields:
+        if not NUMBER.fullmatch(field):
+            raise FlatwordsError(
+                f'{start} has "{shorten(field.decode(errors="replace"))}" where one of its {dims} numbers '
+                "should be. Mend or remove that line."
+            )
+    return [float(field) for field in fields]
+
+
+def _count_dims(path: Path, sample: list[Line], promised: int | None) -> int:
+    """Go by what most of the opening rows have, so that a faulty first row is the one that gets the blame."""
+    if not sample:
+        raise FlatwordsError(f"{path}, line 1: the file is cut off after its header. Download it again.")
+    rows = [line.split() for _, line in sample]
+    counts = Counter(len(list(takewhile(NUMBER.fullmatch, fields[:0:-1]))) for fields in rows)
+    dims = counts.most_common(1)[0][0]
+    if promised and (promised in counts or len(sample) == 1):
+        return promised
+    if dims < 2:
+        number, line = sample[0]
+        quoted = shorten(line.decode(errors="replace").strip())
+        raise FlatwordsError(
+            f'{path}, line {number}: "{quoted}" is not a word followed '
+            "by its numbers, with spaces between them and points for decimals. If this is a table, end its "
+            "name with .csv; if it is a list of words, pass it with --words."
+        )
+    if promised and abs(promised - dims) > 1:
+        raise FlatwordsError(
+            f"{path}, line {sample[0][0]}: the rows have {dims} numbers, but the header promises {promised}. "
+            "Export the vectors again, or correct the first line."
+        )
+    return dims
+
+
+def _records(path: Path, lines: Iterable[Line], dims: int, promised: int | None) -> Iterator[RawRecord]:
+    plain_word = PLAIN_WORD.match
+    found = number = 0
+    token = numbers = b""
+    for number, line in lines:
+        if len(line) == MAX_LINE_BYTES:
+            raise FlatwordsError(
+                f"{path}, line {number}: the line is over {MAX_LINE_BYTES >> 20} MB long. "
+                "The file is damaged, or does not have a word and its numbers on each line."
+            )
+        if match := plain_word(line):
+            token, numbers = match[1], line[match.end() :]
+        elif line.isspace():
+            continue
+        else:
+            token, numbers = _split(line, dims)
+        found += 1
+        if (
+            not numbers.endswith(b"\n") or numbers.isspace()
+        ):  # Wanted or not, it may be where a download broke.
+            _checked(path, dims, token.decode(errors="replace"), number, numbers)
+        yield token, number, numbers
+    check_complete(path, f"line {number}", found, promised)
+
+
+def _split(line: bytes, dims: int) -> tuple[bytes, bytes]:
+    """Part a line from its end, as its word may hold spaces (". . .", "route 66") or be one."""
+    end = b"\n" if line.endswith(b"\n") else b""
+    token, *fields = line.rsplit(None, dims)
+    token = token.strip()
+    if len(fields) == dims - 1 and line[:1].isspace() and NUMBER.fullmatch(token):
+        return b"", line
+    if len(words := token.split()) > 1 and _passes_for_one_of(words[-1], fields):
+        token, fields = words[0], words[1:] + fields
+    return token, b" ".join(fields) + end
+
+
+def _passes_for_one_of(field: bytes, numbers: list[bytes]) -> bool:
+    """Tell a surplus number, which is an error, from the end of a word such as "web 2.0"."""
+    if not NUMBER.fullmatch(field):
+        return False
+    decimals = [len(number.partition(b".")[2]) for number in (field, *numbers)]
+    return decimals[0] >= min(PRECISE_DECIMALS, median_low(decimals[1:]))

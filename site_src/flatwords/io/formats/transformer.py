@@ -1,0 +1,94 @@
+"""The input table of a Hugging Face model.
+
+The safetensors library cannot give BF16 to NumPy, so the table is mapped straight from the file, which also
+leaves unread the rows that are not wanted.
+"""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from flatwords.errors import FlatwordsError
+from flatwords.io.formats.tokens import Vocabulary, as_words, read_vocabulary
+from flatwords.io.hub import table_name
+from flatwords.io.rows import Record, Rows, array_parser, array_records
+from flatwords.io.signatures import refuse_impostor
+from flatwords.io.unpack import first_bytes
+
+NUMBER_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+MAX_HEADER_BYTES = 100_000_000  # The format's own limit.
+
+
+def transformer_rows(weights: Path, vocabulary_file: Path, raw: bool = False) -> Rows:
+    """Give the tokens as words, whole words first; or with `raw`, every row as the tokenizer spells it."""
+    table = _map_table(weights)
+    vocabulary = read_vocabulary(vocabulary_file)
+    _check_in_step(vocabulary, len(table), weights, vocabulary_file)
+    withheld: Counter[str] = Counter()
+    if raw:
+        records = list(array_records(vocabulary.tokens.get(row, f"[row {row}]") for row in range(len(table))))
+    else:
+        records = _word_records(vocabulary, len(table), withheld)
+
+    def parse(chosen: list[Record]) -> np.ndarray:
+        block = array_parser(table)(chosen)
+        # BF16 is the upper half of a float32.
+        return (block.astype(np.uint32) << 16).view(np.float32) if block.dtype.kind == "u" else block
+
+    return Rows(
+        weights,
+        "Hugging Face input table",
+        table.shape[1],
+        records,
+        parse,
+        total=len(table),
+        withheld=withheld,
+    )
+
+
+def _word_records(vocabulary: Vocabulary, rows: int, withheld: Counter[str]) -> list[Record]:
+    words = as_words(vocabulary)
+    records: list[Record] = []
+    for row in range(rows):
+        if words.get(row):
+            records.append((words[row], row + 1, row))
+        elif row in words:
+            withheld["space or part of a character"] += 1
+        else:
+            withheld["special or unused token" if row in vocabulary.special else "padding row"] += 1
+    # A vocabulary opens with hundreds of lone characters, and nobody means those by "the first 300 words".
+    return sorted(records, key=lambda record: not (len(record[0]) > 1 and record[0][0].isalpha()))
+
+
+def _check_in_step(vocabulary: Vocabulary, rows: int, weights: Path, vocabulary_file: Path) -> None:
+    needed = max(vocabulary.tokens.keys() - vocabulary.added, default=-1) + 1
+    # Tables are padded to a round size, but never by much.
+    if needed > rows or len(vocabulary.tokens) < min(rows * 0.9, rows - 128):
+        raise FlatwordsError(
+            f"{vocabulary_file} has {len(vocabulary.tokens):,} tokens, out of step with the {rows:,} "
+            f"rows in {weights.name}. Take both from the same model."
+        )
+
+
+def _map_table(path: Path) -> np.ndarray:
+    start = first_bytes(path)
+    length = int.from_bytes(start[:8], "little")
+    damaged = FlatwordsError(f"{path} is cut off, or is not a safetensors file. Download it again.")
+    if not 0 < length <= MAX_HEADER_BYTES:
+        refuse_impostor(path, start)
+        raise damaged
+    try:
+        tensors = json.loads(first_bytes(path, 8 + length)[8:])
+        table = tensors[table_name(tensors, path)]
+        if table["dtype"] not in NUMBER_TYPES:
+            raise FlatwordsError(f"{path} is quantised ({table['dtype']}). Use the full-precision model.")
+        rows, dims = table["shape"]
+        return np.memmap(
+            path, NUMBER_TYPES[table["dtype"]], "r", 8 + length + table["data_offsets"][0], (rows, dims)
+        )
+    except FlatwordsError:
+        raise
+    except (ValueError, LookupError, TypeError, OverflowError) as error:
+        raise damaged from error

@@ -1,0 +1,1 @@
+"""Scores of a map against its full space. Arrays in, values out."""

@@ -1,0 +1,27 @@
+"""Maps of random numbers, in which there is nothing to find."""
+
+from typing import Any
+
+import numpy as np
+
+from flatwords.analysis.shapes import clumpiness
+from flatwords.metrics.describe import rounded
+from flatwords.neighbours import make_index
+from flatwords.pipeline.context import ExperimentContext
+from flatwords.pipeline.mapsets import describe_dots, faceted, map_set
+from flatwords.reducers.flatten import make_layout
+
+
+def run(
+    lab: ExperimentContext, *, lengths: list[int], reach: int, count: int = 140, seed: int = 0
+) -> dict[str, Any]:
+    """Each of `lengths` is how many numbers a point has. `reach` is t-SNE's perplexity and UMAP's n_neighbors."""
+    settings = {"pca": {}, "tsne": {"perplexity": reach}, "umap": {"n_neighbors": reach}, "faithful": {}}
+    maps, clumps = [], []
+    for length in lengths:
+        index = make_index(np.random.default_rng(seed).normal(size=(count, length)))
+        points = describe_dots(index)
+        layouts = [make_layout(index, points, name, 2, seed, [given]) for name, given in settings.items()]
+        clumps.append({one["reducer"]: rounded(clumpiness(np.array(one["coords"]))) for one in layouts})
+        maps.append(map_set("Random numbers", points, (faceted(one, numbers=length) for one in layouts)))
+    return {"clumpiness": clumps, "maps": maps}

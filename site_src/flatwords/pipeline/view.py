@@ -1,0 +1,82 @@
+"""Saved results as figures and pages read them. Each is parsed only when it is first asked for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from flatwords.config.report import Report
+from flatwords.errors import FlatwordsError, suggestion
+from flatwords.files import digest
+from flatwords.pipeline.jobs import Plan, PlannedMap
+from flatwords.pipeline.sources import SourceStatus, space_title
+from flatwords.pipeline.store import Saved
+from flatwords.records import Map
+
+
+def planned_map(report: Report, planned: PlannedMap, value: Callable[[str], Any]) -> Map:
+    layout = value(planned.layout)
+    facets = planned.facets | {"dims": layout["dims"]}
+    return Map(facets, layout, value(planned.points), space_title(report, str(facets["space"])))
+
+
+@dataclass(frozen=True)
+class Results:
+    report: Report
+    plan: Plan
+    saved: Mapping[str, Saved]
+    supplies: Mapping[str, SourceStatus]
+    shared: dict[Any, Any] = field(default_factory=dict)
+    """What one figure made from these results and the next can use. It lasts for one build."""
+    _values: dict[str, Any] = field(default_factory=dict)
+    _reducer_titles: dict[str, str] = field(default_factory=dict)
+
+    def value(self, key: str) -> Any:
+        if key not in self._values:
+            self._values[key] = self.saved[key].value()
+        return self._values[key]
+
+    def experiment(self, name: str) -> Any:
+        if name not in self.plan.experiments:
+            raise FlatwordsError(
+                f"There is no [experiments.{name}]. {suggestion(name, self.plan.experiments)}"
+            )
+        return self.value(self.plan.experiments[name])
+
+    def maps(self, name: str) -> list[Map]:
+        """Return the maps of a [maps] table, or those that an experiment made (see `records.MapSet`)."""
+        if name in self.plan.studies:
+            maps = [planned_map(self.report, planned, self.value) for planned in self.plan.studies[name]]
+        elif name in self.plan.experiments and "maps" in self.experiment(name):
+            maps = [
+                Map(entry["facets"], entry["layout"], found["points"], found["title"])
+                for found in self.experiment(name)["maps"]
+                for entry in found["layouts"]
+            ]
+        else:
+            raise FlatwordsError(f'There are no maps named "{name}". {suggestion(name, self.plan.studies)}')
+        self._reducer_titles.update((one.layout["reducer"], one.layout["title"]) for one in maps)
+        return maps
+
+    def vectors(self, study: str, space: str) -> Any:
+        """Return the plotted words' quantised vectors, or None unless the author chose to publish them."""
+        key = self.plan.vectors.get((study, space))
+        return key and self.value(key)
+
+    def facet_title(self, facet: str, value: str | float) -> str:
+        """What a reader should see for one value of a facet of maps that were asked for earlier."""
+        if facet == "space" and value in self.report.settings.spaces:
+            return space_title(self.report, str(value))
+        if facet == "reducer":
+            return self._reducer_titles.get(str(value), str(value))
+        if facet == "dims":
+            return f"{value}-D"
+        if isinstance(value, str) or facet == "seed":
+            return str(value)
+        return f"{value:,}" if isinstance(value, int) else f"{value:g}"
+
+    def digest(self) -> str:
+        """A hash of everything that a figure or a page can learn from these results."""
+        settings = self.report.settings.model_dump_json(include={"spaces", "words", "maps", "experiments"})
+        sources = [(supply.fingerprint, supply.description) for supply in self.supplies.values()]
+        saved = [(self.saved[key].checksum, self.saved[key].libraries) for key in self.plan.jobs]
+        return digest([settings, sources, saved])

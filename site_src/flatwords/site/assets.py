@@ -1,0 +1,85 @@
+"""The style sheets, scripts and libraries that pages use."""
+
+import re
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from flatwords.cache import cached
+from flatwords.figures.data_files import hashed_path
+from flatwords.figures.theme import colour_css
+from flatwords.resources import resource
+from flatwords.site.previews import png
+
+SITE_STYLES = ("page.css", "prose.css", "figure.css", "print.css")
+
+# Comments and indents. Compression leaves little for a full minifier to save.
+_CSS_FILLER = re.compile(r"/\*.*?\*/|^\s+", re.DOTALL | re.MULTILINE)
+
+# Specs are compiled at build time, so readers need neither Vega-Lite nor Vega-Embed, nor the transforms that
+# figures/vega.py refuses: half the bytes. The paths name modules inside vl-convert, and nothing is fetched.
+_VEGA_ENTRY = """
+import {parse} from "/npm/vega-parser@7.1.0/+esm";
+import {View} from "/npm/vega-view@6.1.0/+esm";
+import {transforms} from "/npm/vega-dataflow@6.1.0/+esm";
+import * as data from "/npm/vega-transforms@5.1.0/+esm";
+import * as view from "/npm/vega-view-transforms@5.1.0/+esm";
+import * as encode from "/npm/vega-encode@5.1.0/+esm";
+import * as label from "/npm/vega-label@2.1.0/+esm";
+Object.assign(transforms, data, view, encode, label);
+Flatwords.loaded({parse, View});
+"""
+
+
+class Assets:
+    """Gathers the files that pages ask for, each made once and named by its content."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self._scripts: dict[str, str] = {}
+        self._styles: dict[str, str] = {}
+        self.vega = self.add("vega", "js", _vega_library())
+        icon = _template_text("pages/icon.svg")
+        self.icon = self.add("icon", "svg", icon.encode())
+        self.touch_icon = self.add("icon", "png", png(icon))
+
+    def add(self, stem: str, suffix: str, content: bytes) -> str:
+        path = hashed_path(stem, suffix, content)
+        self.files[path] = content
+        return path
+
+    def script(self, name: str) -> str:
+        """Publish a file or folder of templates/js, in a scope of its own, and return its path."""
+        if name not in self._scripts:
+            source = resource("templates") / "js" / name
+            parts = sorted(source.glob("*.js"), key=lambda part: part.name) if source.is_dir() else [source]
+            code = "\n".join(part.read_text(encoding="utf-8") for part in parts)
+            self._scripts[name] = self.add(source.stem, "js", _scoped(code))
+        return self._scripts[name]
+
+    def uses_vega(self, scripts: Iterable[str]) -> bool:
+        return any(b".vega(" in self.files[self.script(name)] for name in scripts)
+
+    def css(self, extra: Iterable[str]) -> str:
+        """Return a page's styles, to be inlined: a linked sheet would hold up the first picture."""
+        names = dict.fromkeys([*SITE_STYLES, *extra])
+        for name in names.keys() - self._styles.keys():
+            self._styles[name] = _CSS_FILLER.sub("", _template_text(f"css/{name}"))
+        return colour_css() + "".join(self._styles[name] for name in names)
+
+
+def _template_text(name: str) -> str:
+    return (resource("templates") / name).read_text(encoding="utf-8")
+
+
+def _scoped(code: str) -> bytes:
+    return f'(() => {{\n"use strict";\n{code}\n}})();\n'.encode()
+
+
+def _vega_library() -> bytes:
+    def bundle() -> bytes:
+        import vl_convert
+
+        return _scoped(vl_convert.javascript_bundle(_VEGA_ENTRY))
+
+    notice = b"/*! Vega, D3 and their dependencies. Copyright and licences: ../licences.txt */\n"
+    return notice + cached(["vega", _VEGA_ENTRY, version("vl-convert-python")], bundle)

@@ -1,0 +1,225 @@
+"""From a bound chapter to its parts: prose with values filled in, figures, headings and links."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Annotated, Any, Literal
+from urllib.parse import quote, unquote
+
+from markdown_it.token import Token
+from pydantic import Field
+
+from flatwords.config.report import Name, Table
+from flatwords.config.validation import NOT_BLANK, validate
+from flatwords.errors import FlatwordsError
+from flatwords.figures.drawing import Drawing
+from flatwords.site.binding import PLACEHOLDER, Bound
+from flatwords.site.chapter import CONTENTS, Chapter, Figure, Heading
+from flatwords.site.markdown import markdown, mathml
+from flatwords.site.values import as_data, as_html, as_text
+
+FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*\n", re.DOTALL | re.MULTILINE)
+OWN_ID = re.compile(r"\s*\{#([\w-]+)\}\s*$")
+QUOTED_PLACEHOLDER = re.compile(f"{quote(chr(0xFDD0))}\\d+{quote(chr(0xFDD1))}")
+WORDS_A_MINUTE = 200
+MINUTES_A_FIGURE = 0.4
+
+Draw = Callable[[str, dict[str, Any]], Drawing]
+
+
+class FrontMatter(Table):
+    description: str = ""
+    appendix: bool = False
+
+
+class FigureFrame(Table):
+    """The options that every kind of figure has."""
+
+    kind: str
+    id: Name | None = None
+    alt: Annotated[str, Field(pattern=NOT_BLANK)]
+    caption: str = ""
+    width: Literal["text", "wide"] = "wide"
+
+
+@dataclass
+class Composed:
+    chapter: Chapter
+    anchors: list[str]
+    links: list[tuple[str, str]]
+    """Each address, with the file and line where it stands."""
+
+
+@dataclass
+class _Composer:
+    bound: Bound
+    draw: Draw
+    anchors: set[str] = field(default_factory=set)
+    links: list[tuple[str, str]] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    references: dict[str, Any] = field(default_factory=dict)
+
+    def problem(self, line: int, message: object) -> None:
+        self.bound.problems.append(f"{self.bound.place(line)}: {message}")
+
+    def parts(self, tokens: list[Token]) -> list[str | Figure]:
+        parts: list[str | Figure] = []
+        prose: list[Token] = []
+        line = 0
+        for index, token in enumerate(tokens):
+            line = token.map[0] if token.map else line
+            if token.type == "fence" and token.info.strip() in ("figure", "contents"):
+                special = CONTENTS if token.info.strip() == "contents" else self.figure(token, line)
+                parts += [self.html(prose), special or ""]
+                prose = []
+                continue
+            if token.type in ("heading_open", "dt_open"):
+                self.name_heading(token, tokens[index + 1], line)
+            self.prepare(token, line)
+            prose.append(token)
+        return [part for part in [*parts, self.html(prose)] if part]
+
+    def html(self, tokens: list[Token]) -> str:
+        return self.bound.fill(markdown().renderer.render(tokens, markdown().options, {}), as_html)
+
+    def plain(self, inline: Token) -> str:
+        pieces = (" " if child.type == "softbreak" else child.content for child in inline.children or [])
+        return self.bound.fill("".join(pieces), as_text)
+
+    def name_heading(self, opening: Token, inline: Token, line: int) -> None:
+        last = (inline.children or [inline])[-1]
+        own = OWN_ID.search(last.content)
+        last.content = OWN_ID.sub("", last.content)
+        text = self.plain(inline)
+        stem = re.sub(r"\W+", "-", text.lower().replace("’", "")).strip("-") or "section"
+        numbered = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        anchor = own[1] if own else next(name for name in numbered if name not in self.anchors)
+        opening.attrSet("id", self.claim(anchor, line))
+        if opening.tag == "h2":
+            self.headings.append(Heading(anchor, text))
+        elif opening.tag == "h1":
+            self.problem(line, 'A chapter has one title. Start its sections with "##".')
+
+    def claim(self, anchor: str, line: int) -> str:
+        if anchor in self.anchors:
+            self.problem(line, f'The id "{anchor}" is used twice on this page. Rename one.')
+        self.anchors.add(anchor)
+        return anchor
+
+    def prepare(self, token: Token, line: int) -> None:
+        """Set formulas, fill and note addresses, and fill text that will stand inside an attribute."""
+        if token.type in ("math_block", "math_inline"):
+            self.set_formula(token, line)
+        elif token.type in ("link_open", "image"):
+            attribute = "href" if token.type == "link_open" else "src"
+            address = QUOTED_PLACEHOLDER.sub(
+                lambda found: quote(self.bound.fill(unquote(found[0]), as_text), safe=""),
+                str(token.attrs[attribute]),
+            )
+            token.attrs[attribute] = address
+            self.links.append((address, self.bound.place(line)))
+            if "title" in token.attrs:
+                token.attrs["title"] = self.bound.fill(str(token.attrs["title"]), as_text)
+            if address.startswith("glossary.html#"):
+                token.attrSet("class", "term")
+            if token.type == "image":
+                alt = self.plain(token)
+                token.children = [Token("text", "", 0, content=alt)]
+                if not alt.strip():
+                    self.problem(
+                        line, "This picture has no text alternative. Describe it between the square brackets."
+                    )
+            return
+        for child in token.children or []:
+            line += child.type == "softbreak"
+            self.prepare(child, line)
+
+    def set_formula(self, token: Token, line: int) -> None:
+        block = token.type == "math_block"
+        token.type = "html_block" if block else "html_inline"
+        try:
+            token.content = mathml(token.content, block)
+        except Exception as error:  # latex2mathml's errors share no narrower base.
+            self.problem(line, f"This formula cannot be set ({type(error).__name__}). Check its braces.")
+
+    def figure(self, fence: Token, line: int) -> Figure | None:
+        lines = self.bound.source_lines[line : line + fence.content.count("\n") + 2]
+        try:
+            table = _toml(fence.content, lines[0])
+            frame = validate(
+                FigureFrame, {key: table.pop(key) for key in FigureFrame.model_fields if key in table}
+            )
+            number = len(self.figures) + 1
+            anchor = self.claim(frame.id or f"figure-{number}", line)
+            if self.bound.mistaken.intersection(lines):
+                return None  # Drawing it without its values would only add confusing complaints.
+            caption = markdown().parseInline(frame.caption.strip(), self.references)
+            self.prepare(caption[0], line)
+            alt = " ".join(self.bound.fill(frame.alt, as_text).split())
+            drawing = self.draw(frame.kind, self.option(table))
+        except FlatwordsError as error:
+            self.problem(line, f"In this figure, {error}")
+            return None
+        self.figures.append(Figure(anchor, number, alt, self.html(caption), frame.width, drawing))
+        return self.figures[-1]
+
+    def option(self, value: Any) -> Any:
+        """An option that is one expression and nothing else takes that value whole, be it a number or a table."""
+        if isinstance(value, dict):
+            return {self.bound.fill(key, as_text): self.option(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.option(item) for item in value]
+        if isinstance(value, bool | int | float):
+            return as_data(value)
+        whole = PLACEHOLDER.fullmatch(str(value).strip())
+        return as_data(self.bound.values[int(whole[1])]) if whole else self.bound.fill(str(value), as_text)
+
+
+def compose(name: str, bound: Bound, draw: Draw) -> Composed:
+    composer = _Composer(bound, draw)
+    text, front = bound.text, FrontMatter()
+    if found := FRONT_MATTER.match(text):
+        try:
+            front = validate(FrontMatter, _toml(found[1], 1))
+        except FlatwordsError as error:
+            composer.problem(0, error)
+        text = "\n" * found[0].count("\n") + text[found.end() :]
+    tokens = markdown().parse(text, composer.references)
+    title = name
+    if tokens and tokens[0].tag == "h1":
+        title, tokens = composer.plain(tokens[1]), tokens[3:]
+    else:
+        composer.problem(0, 'A chapter starts with its title, such as "# What the map keeps".')
+    opening = composer.plain(tokens[1]) if tokens and tokens[0].type == "paragraph_open" else ""
+    description = " ".join(composer.bound.fill(front.description, as_text).split()) or opening
+    parts = composer.parts(tokens)
+    chapter = Chapter(name, title, description, front.appendix, parts, composer.headings, _minutes(tokens))
+    return Composed(chapter, sorted(composer.anchors), composer.links)
+
+
+def _minutes(tokens: list[Token]) -> int:
+    """How long a chapter takes to read, with its fold-outs left shut."""
+    minutes, folds = 0.0, 0
+    for token in tokens:
+        if token.type.startswith("container_fold"):
+            folds += token.nesting
+        elif not folds and token.type == "inline":
+            minutes += len(token.content.split()) / WORDS_A_MINUTE
+        elif not folds and token.info.strip() == "figure":
+            minutes += MINUTES_A_FIGURE
+    return max(1, round(minutes))
+
+
+def _toml(text: str, lines_before: int) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause = re.sub(
+            r"line (\d+), column \d+", lambda found: f"line {int(found[1]) + lines_before}", str(error)
+        )
+        raise FlatwordsError(
+            f'the options cannot be read: {cause}. Text goes in quotes, and so does "{{{{ … }}}}".'
+        ) from error

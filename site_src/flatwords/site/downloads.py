@@ -1,0 +1,35 @@
+"""The results as readers download them, under data/."""
+
+from functools import partial
+from typing import Any
+
+from flatwords.cache import cached
+from flatwords.files import json_text
+from flatwords.pipeline.jobs import PlannedMap
+from flatwords.pipeline.view import Results
+from flatwords.records import split_neighbours
+
+FORMAT = 1
+
+
+def download_files(results: Results, code: str) -> dict[str, bytes]:
+    """`code` is a hash of the code that makes pages, on which anything cached here depends."""
+    files = {}
+    for maps in results.plan.studies.values():
+        for planned in maps:
+            inputs = [results.saved[key].checksum for key in (planned.points, planned.layout)]
+            files[planned.download] = cached(
+                [code, inputs, planned.facets], partial(_map_file, results, planned)
+            )
+            files[planned.points_download] = results.saved[planned.points].text
+    files |= {path: results.saved[key].text for path, key in results.plan.experiment_downloads.items()}
+    return files | {"data/index.json": json_text({"format": FORMAT, "files": list(files)}).encode()}
+
+
+def _map_file(results: Results, planned: PlannedMap) -> bytes:
+    points, layout = results.value(planned.points), results.value(planned.layout)
+    record: dict[str, Any] = {"format": FORMAT, "space": planned.facets["space"]}
+    record |= {name: value for name, value in layout.items() if name not in ("kept", "nearest", "shepard")}
+    record |= {name: points[name] for name in ("words", "labels", "groups", "chance") if name in points}
+    record["neighbours"] = [split_neighbours(points, layout, row) for row in range(len(layout["coords"]))]
+    return json_text(record).encode()

@@ -1,0 +1,53 @@
+"""What a site is made from, as hashes. A rebuild with nothing to do needs only this, so it imports little."""
+
+import re
+from pathlib import Path
+
+from flatwords.config.report import Report, Settings
+from flatwords.errors import raise_problems
+from flatwords.files import content_digest, digest, files_under
+from flatwords.pipeline.view import Results
+from flatwords.resources import PACKAGE, resource
+
+IMAGES = "images"
+RENDERING_CODE = ("figures", "site")
+
+
+def chapter_files(report: Report) -> list[Path]:
+    def order(path: Path) -> tuple[float, str]:
+        number = re.match(r"\d+", path.name)
+        return (int(number[0]) if number else float("inf"), path.name)
+
+    files = files_under(report.file("chapters"))
+    # Notepad and TextEdit add their own ending, and the system then hides it.
+    raise_problems(
+        [
+            f"{path} would be left out of the site, since a chapter's name ends in .md. "
+            f"Save it as plain text named {path.name.partition('.')[0]}.md."
+            for path in files
+            if path.name.lower().endswith((".md.txt", ".md.rtf", ".markdown"))
+        ]
+    )
+    return sorted((path for path in files if path.suffix.lower() == ".md"), key=order)
+
+
+def code_digest() -> str:
+    folders = [resource("templates"), *(PACKAGE / name for name in RENDERING_CODE)]
+    shared = [PACKAGE / name for name in ("records.py", "pipeline/view.py", "io/catalogue.py")]
+    return digest([*(_listing(folder, files_under(folder)) for folder in folders), _listing(PACKAGE, shared)])
+
+
+def site_inputs(results: Results, site: Settings) -> dict[str, str]:
+    """Hash each kind of input, under the name by which `--check` reports that it has changed."""
+    report = results.report
+    return {
+        "report.toml": digest(site.model_dump_json()),
+        "the chapters": _listing(report.content, chapter_files(report)),
+        "the images": _listing(report.content, files_under(report.file(IMAGES))),
+        "the results": results.digest(),
+        "Flatwords": code_digest(),
+    }
+
+
+def _listing(folder: Path, files: list[Path]) -> str:
+    return digest([(path.relative_to(folder).as_posix(), content_digest(path)) for path in files])

@@ -1,0 +1,122 @@
+"""Chapters become the files of a site."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from flatwords.figures import theme
+from flatwords.figures.data_files import data_file
+from flatwords.figures.markup import environment
+from flatwords.files import json_text
+from flatwords.resources import resource
+from flatwords.site import previews
+from flatwords.site.assets import Assets
+from flatwords.site.chapter import CONTENTS, Chapter, Figure
+
+INLINE_DATA_LIMIT = 1500
+"""Past a page's first figure, data of more characters than this loads when the reader nears it."""
+
+
+class Site(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def description(self) -> str: ...
+    @property
+    def author(self) -> str: ...
+    @property
+    def language(self) -> str: ...
+    @property
+    def url(self) -> str: ...
+    @property
+    def repository(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A chapter's place in the contents. The home page and appendices have no number."""
+
+    chapter: Chapter
+    number: int | None
+
+    @property
+    def path(self) -> str:
+        return f"{self.chapter.name}.html"
+
+
+def render_site(chapters: list[Chapter], site: Site) -> dict[str, bytes]:
+    """Return every file of the site by its path. The first chapter is the home page."""
+    assets = Assets()
+    entries = _numbered(chapters)
+    shared = {
+        "site": site,
+        "base": site.url.rstrip("/") + "/" if site.url else "",
+        "entries": entries,
+        "assets": assets,
+        "colours": theme.COLOURS,
+    }
+    files = {
+        ".nojekyll": b"",
+        "404.html": _render("404.html", css=assets.css([]), **shared),
+        "licences.txt": (resource("templates") / "pages/licences.txt").read_text(encoding="utf-8").encode(),
+    }
+    for index, entry in enumerate(entries):
+        figures = _figures(entry.chapter)
+        preview = previews.preview_png(
+            entry.chapter.title, site.title, preview_picture(entry.chapter, chapters)
+        )
+        lazy = _lazy_data(figures)
+        files[entry.path] = _render(
+            "chapter.html",
+            entry=entry,
+            previous=entries[index - 1] if index else None,
+            next=entries[index + 1] if index + 1 < len(entries) else None,
+            preview=assets.add("preview", "png", preview),
+            data_paths={name: path for name, (path, _) in lazy.items()},
+            contents_marker=CONTENTS,
+            **_page_assets(figures, assets),
+            **shared,
+        )
+        for published in [dict(lazy.values()), *(figure.drawing.files for figure in figures)]:
+            files.update({path: text.encode() for path, text in published.items()})
+    return files | assets.files
+
+
+def _render(template: str, **values: Any) -> bytes:
+    return environment("pages").get_template(template).render(values).encode()
+
+
+def _numbered(chapters: list[Chapter]) -> list[Entry]:
+    numbers = {
+        chapter.name: number
+        for number, chapter in enumerate((chapter for chapter in chapters[1:] if not chapter.appendix), 1)
+    }
+    return [Entry(chapter, numbers.get(chapter.name)) for chapter in chapters]
+
+
+def _figures(chapter: Chapter) -> list[Figure]:
+    return [part for part in chapter.parts if isinstance(part, Figure)]
+
+
+def preview_picture(chapter: Chapter, chapters: list[Chapter]) -> str | None:
+    """Return the chapter's first picture, or else the site's."""
+    figures = (figure for one in (chapter, *chapters) for figure in _figures(one))
+    return next((figure.drawing.preview for figure in figures if figure.drawing.preview), None)
+
+
+def _lazy_data(figures: list[Figure]) -> dict[str, tuple[str, str]]:
+    """Return the path and text of a data file, by figure id, for the data that stays out of the page."""
+    return {
+        figure.id: data_file(figure.drawing.data)
+        for figure in figures[1:]
+        if len(json_text(figure.drawing.data)) > INLINE_DATA_LIMIT
+    }
+
+
+def _page_assets(figures: list[Figure], assets: Assets) -> dict[str, Any]:
+    scripts = ["core", *(name for figure in figures for name in figure.drawing.scripts)]
+    return {
+        "css": assets.css(name for figure in figures for name in figure.drawing.styles),
+        "scripts": list(dict.fromkeys(map(assets.script, scripts))),
+        "preload_vega": bool(figures) and assets.uses_vega(figures[0].drawing.scripts),
+        "settings": {"vega": assets.vega, "paper": theme.PAPER, "dark": list(theme.VARIABLES.values())},
+    }

@@ -1,0 +1,125 @@
+"""Every file of a report's site, made in memory and checked before anything is written."""
+
+import json
+import re
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from flatwords.cache import cached
+from flatwords.config.report import Report, Settings
+from flatwords.config.validation import NAME
+from flatwords.errors import FlatwordsError, raise_problems
+from flatwords.figures.draw import draw_figure
+from flatwords.figures.drawing import Drawing
+from flatwords.figures.markup import environment
+from flatwords.files import content_digest, digest, files_under, json_text, read_text
+from flatwords.pipeline.view import Results
+from flatwords.site.assets import Assets
+from flatwords.site.binding import bind
+from flatwords.site.chapter import Chapter, Figure, Heading
+from flatwords.site.compose import Composed, compose
+from flatwords.site.downloads import download_files
+from flatwords.site.inputs import IMAGES, chapter_files, code_digest
+from flatwords.site.links import broken_links
+from flatwords.site.names import chapter_names
+from flatwords.site.previews import preview_png
+from flatwords.site.render import preview_picture, render_site
+
+
+@dataclass
+class _Faulty(Exception):
+    """Keeps a chapter with mistakes out of the cache. What could be made of it still has its links checked."""
+
+    page: Composed | None
+    problems: list[str]
+
+
+def prepare() -> None:
+    """Load and compile what nearly every site needs, whatever its results."""
+    from flatwords.figures.map.charts import map_charts
+
+    import_module("flatwords.figures.kinds.map")
+    map_charts()
+    Assets()  # Bundles Vega into the cache.
+    environment("figures").get_template("map.html")
+    environment("pages").get_template("chapter.html")
+
+
+def make_site(results: Results, site: Settings, helper: Executor | None = None) -> dict[str, bytes]:
+    """A `helper` draws the link previews into the cache while later chapters are composed."""
+    report, code, state = results.report, code_digest(), results.digest()
+
+    def draw(kind: str, options: dict[str, Any]) -> Drawing:
+        def fresh() -> bytes:
+            return json_text(asdict(draw_figure(kind, options, results))).encode()
+
+        return Drawing(**json.loads(cached([code, state, kind, options], fresh)))
+
+    def composed(name: str, path: Path) -> bytes:
+        found: list[str] = []
+        bound = bind(read_text(path), str(path), names, found)
+        page = compose(name, bound, draw) if bound else None
+        if found or not page:
+            raise _Faulty(page, found)
+        return json_text(asdict(page)).encode()
+
+    problems: list[str] = []
+    names = chapter_names(results)
+    pages: list[Composed] = []
+    previews: list[Future[bytes]] = []
+    paths = page_sources(report)
+    for name, path in paths.items():
+        key = [code, state, report.settings.model_dump_json(), digest(bytes(path)), content_digest(path)]
+        try:
+            pages.append(_restored(json.loads(cached(key, partial(composed, name, path)))))
+        except _Faulty as fault:
+            pages += [fault.page] if fault.page else []
+            problems += fault.problems
+        if helper and not problems:
+            chapters = [page.chapter for page in pages]
+            picture = preview_picture(chapters[-1], chapters)
+            with suppress(BrokenExecutor):  # What the helper leaves undone is drawn with the pages.
+                previews.append(helper.submit(preview_png, chapters[-1].title, site.title, picture))
+    files = download_files(results, code)
+    for image in files_under(report.file(IMAGES)):
+        files[image.relative_to(report.content).as_posix()] = image.read_bytes()
+    if len(pages) == len(paths):  # Otherwise links to the chapter that failed would all be called broken.
+        wait(previews)
+        files |= render_site([page.chapter for page in pages], site)
+        problems += broken_links(pages, files)
+    raise_problems(problems)
+    return files
+
+
+def _restored(saved: dict[str, Any]) -> Composed:
+    chapter = saved["chapter"]
+    parts = [
+        part if isinstance(part, str) else Figure(**part | {"drawing": Drawing(**part["drawing"])})
+        for part in chapter["parts"]
+    ]
+    headings = [Heading(**heading) for heading in chapter["headings"]]
+    return Composed(
+        Chapter(**chapter | {"parts": parts, "headings": headings}), saved["anchors"], saved["links"]
+    )
+
+
+def page_sources(report: Report) -> dict[str, Path]:
+    """Name each chapter's page: its file's name, without the number that puts it in order. The home page leads."""
+    paths: dict[str, Path] = {}
+    for path in chapter_files(report):
+        name = re.sub(r"^\d+[-_. ]+", "", path.stem)
+        if not re.match(NAME, name) or name == "404":
+            raise FlatwordsError(
+                f"{path}: this name would be the page's address. Use lower-case letters and hyphens."
+            )
+        if name in paths:
+            raise FlatwordsError(f"{path} and {paths[name]} would both be {name}.html. Rename one.")
+        paths[name] = path
+    if "index" not in paths:
+        raise FlatwordsError(f"{report.file('chapters')} has no home page. Add a chapter named 00-index.md.")
+    return {"index": paths["index"]} | paths

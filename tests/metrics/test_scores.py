@@ -1,0 +1,217 @@
+import weakref
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist, pdist
+from scipy.stats import spearmanr
+from sklearn import manifold, metrics
+
+import flatwords
+from flatwords.metrics import grouping, scores
+from flatwords.metrics.describe import describe_layout, describe_points
+from flatwords.neighbours import make_index, once_per_index, unit_rows
+from flatwords.records import split_neighbours
+from support.reports import clustered, run_python
+
+
+def on_a_line(*places):
+    return np.column_stack([places, np.zeros(len(places))]).astype(float)
+
+
+def scored(full, drawn, groups=None):
+    index = make_index(full, "euclidean")
+    points = describe_points(index, [str(row) for row in range(len(full))], groups)
+    return points, describe_layout(index, points, drawn, reducer="own", title="Own")
+
+
+def test_five_points_worked_on_paper():
+    # The ends of the line trade places. True two nearest: 0:{1,2} 1:{0,2} 2:{1,0} 3:{2,1} 4:{3,2};
+    # on the map: 0:{3,2} 1:{4,2} 2:{1,4} 3:{2,1} 4:{1,2}. Four false neighbours, of true ranks 3, 4, 4 and 3.
+    points, layout = scored(on_a_line(0, 1, 3, 7, 15), on_a_line(15, 1, 3, 7, 0))
+    assert layout["kept"] == [1, 1, 1, 2, 1]
+    assert split_neighbours(points, layout, 0) == {"kept": [2], "lost": [1], "false": [3]}
+    assert layout["scores"]["kept"] == pytest.approx(6 / 10)
+    assert layout["scores"]["kept_1"] == pytest.approx(2 / 5)
+    assert layout["scores"]["trustworthiness"] == pytest.approx(1 - 2 / (5 * 2 * 3) * (1 + 2 + 2 + 1))
+    assert layout["scores"]["continuity"] == pytest.approx(1 - 2 / (5 * 2 * 3) * (1 + 2 + 2 + 1))
+    # Pair ranks 1 3 6 10 2 5 9 4 8 7 become 9 8 7 10 2 5 1 4 3 6: the squared differences sum to 180.
+    assert layout["scores"]["distance_correlation"] == pytest.approx(1 - 6 * 180 / (10 * 99), abs=1e-6)
+    assert layout["scores"]["kept_10"] is None
+    assert "12 words" in points["unscored"]["kept_10"]
+
+
+def test_group_scores_worked_on_paper():
+    line = on_a_line(0, 2, 10, 12)
+    found = grouping.group_scores(line, scores.map_neighbours(line, 1), np.array([0, 0, 1, 1]))
+    assert found == pytest.approx(
+        {"silhouette": (9 / 11 + 7 / 9) / 2, "davies_bouldin": 2 / 10, "consistency": 1}
+    )
+
+
+def test_every_score_agrees_with_an_independent_reference():
+    vectors, groups = clustered(300, 20, 6)
+    coords = vectors[:, :2] + vectors[:, 2:4]
+    unit = unit_rows(vectors)
+    found = flatwords.score(vectors, coords, groups)
+    true, shown = (
+        np.argsort(table, axis=1)[:, 1:]
+        for table in (cdist(vectors, vectors, "cosine"), cdist(coords, coords))
+    )
+    expected = {
+        **{
+            f"kept_{k}": np.mean([len({*a[:k]} & {*b[:k]}) / k for a, b in zip(true, shown, strict=True)])
+            for k in scores.KEPT_AT
+        },
+        "trustworthiness": manifold.trustworthiness(vectors, coords, n_neighbors=10, metric="cosine"),
+        "continuity": manifold.trustworthiness(coords, unit, n_neighbors=10),
+        "distance_correlation": spearmanr(pdist(vectors, "cosine"), pdist(coords)).statistic,
+        "silhouette_groups": metrics.silhouette_score(coords, groups),
+        "davies_bouldin_groups": metrics.davies_bouldin_score(coords, groups),
+        "consistency_groups": np.mean(groups[shown[:, :10]] == groups[:, None]),
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-5)
+
+
+def test_tied_distances_share_their_rank():
+    grid = np.random.default_rng(0).integers(0, 6, (40, 2)).astype(float)
+    index = make_index(clustered()[0])
+    expected = spearmanr(pdist(index.vectors), pdist(grid)).statistic
+    assert scores.distance_correlation(index, grid) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_shuffled_map_scores_what_chance_is_said_to():
+    vectors, groups = clustered(200, 20, 5)
+    chance = describe_points(make_index(vectors), list(map(str, range(200))), list(map(str, groups)))[
+        "chance"
+    ]
+    coords = flatwords.project(vectors, "pca")
+    real = flatwords.score(vectors, coords, groups)
+    shuffled = [
+        flatwords.score(vectors, np.random.default_rng(seed).permutation(coords), groups) for seed in range(6)
+    ]
+    for name in (
+        "kept_10",
+        "kept_30",
+        "trustworthiness",
+        "continuity",
+        "distance_correlation",
+        "consistency_groups",
+    ):
+        assert np.mean([one[name] for one in shuffled]) == pytest.approx(chance[name], abs=0.015), name
+        assert real[name] > chance[name] + 0.2
+    assert max(one["silhouette_groups"] for one in shuffled) < 0 < real["silhouette_groups"]
+    assert chance["silhouette_groups"] < 0
+    assert (
+        min(chance["davies_bouldin_groups"], *(one["davies_bouldin_groups"] for one in shuffled))
+        > 5
+        > real["davies_bouldin_groups"]
+    )
+
+
+@given(st.integers(0, 99), st.floats(0, 6.28), st.sampled_from([1e-30, 0.5, 1e30]), st.booleans())
+def test_turning_scaling_or_mirroring_a_map_changes_no_score(seed, angle, scale, mirror):
+    vectors, groups = clustered(25, seed=seed)
+    coords = vectors[:, :2]
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * [
+        1,
+        -1 if mirror else 1,
+    ]
+    moved = flatwords.score(vectors * np.arange(1, 26)[:, None], (coords @ turn + 3) * scale, groups)
+    assert moved == pytest.approx(flatwords.score(vectors, coords, groups), abs=1e-3)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=5, max_size=60), st.integers(1, 4))
+def test_among_tied_map_neighbours_the_lower_row_wins(places, k):
+    coords = np.array(places, dtype=float)
+    table = cdist(coords, coords, "sqeuclidean")
+    np.fill_diagonal(table, np.inf)
+    assert (
+        scores.map_neighbours(coords, k).tolist() == np.argsort(table, axis=1, kind="stable")[:, :k].tolist()
+    )
+
+
+def test_a_sample_is_labelled_and_lands_near_the_exact_scores(monkeypatch):
+    vectors, _ = clustered(600, 20, 6)
+    exact = flatwords.score(vectors, vectors[:, :2])
+    monkeypatch.setattr(scores, "ALL_PAIRS_LIMIT", 500)
+    monkeypatch.setattr(scores, "SAMPLE_SIZE", 300)
+    sampled = flatwords.score(vectors, vectors[:, :2])
+    assert (exact.pop("sampled"), sampled.pop("sampled")) == (None, 300)
+    assert sampled["kept_10"] == exact["kept_10"]
+    assert sampled == pytest.approx(exact, abs=0.05)
+
+
+@pytest.mark.parametrize("groups", [None, ["a"] * 40, [str(row) for row in range(40)]])
+def test_groups_that_cannot_be_scored_say_why(groups):
+    vectors, _ = clustered()
+    points, layout = scored(vectors, vectors[:, :2], groups)
+    assert layout["scores"]["silhouette_groups"] is None
+    assert points["unscored"]["silhouette_groups"].startswith("It needs")
+    assert layout["scores"]["silhouette_kmeans"] is not None
+
+
+@pytest.mark.parametrize(
+    ("coords", "reason"),
+    [
+        (np.zeros((40, 2)), "collapsed"),
+        (np.eye(2)[np.arange(40) % 2], "2 spots"),
+        (np.full((40, 2), np.nan), "no position"),
+    ],
+)
+def test_a_collapsed_or_non_finite_layout_is_not_scored(coords, reason):
+    _, layout = scored(clustered()[0], coords)
+    assert reason in layout["failure"]
+    assert (layout["scores"], layout["coords"]) == ({}, [])
+
+
+def test_group_mates_counts_only_members():
+    neighbours = np.array([[1, 2], [0, 3], [3, 4], [2, 4], [2, 3]])
+    assert grouping.group_mates(neighbours, np.array([0, 0, 0, 1, 1])).tolist() == [2, 1, 0, 1, 1]
+
+
+@given(st.integers(0, 999), st.integers(2, 12), st.booleans())
+def test_separation_agrees_with_scikit_learn_on_piles_and_groups_of_one(seed, groups, piled):
+    random = np.random.default_rng(seed)
+    positions = random.integers(0, 3, (20, 2)).astype(float) if piled else random.normal(size=(20, 3))
+    labels = 3 * np.r_[0, 1, random.integers(0, groups, 18)]
+    assert grouping.silhouette(positions, labels) == pytest.approx(
+        metrics.silhouette_score(cdist(positions, positions), labels, metric="precomputed"), abs=1e-6
+    )
+    if not piled:
+        assert grouping.davies_bouldin(positions, labels) == pytest.approx(
+            metrics.davies_bouldin_score(positions, labels), rel=1e-6
+        )
+
+
+@pytest.mark.parametrize("places", [(-1, 1, -3, 3), (0.1, 0.1, 0.7, 0.7)], ids=["one centre", "no width"])
+def test_davies_bouldin_is_withheld_where_it_would_be_perfect_by_default(places):
+    line = on_a_line(*places)
+    found = grouping.group_scores(line, scores.map_neighbours(line, 1), np.array([0, 0, 1, 1]))
+    assert found["davies_bouldin"] is None
+
+
+def test_no_score_depends_on_how_the_work_is_cut_up(monkeypatch):
+    vectors, groups = clustered(200, 20, 6)
+    coords = vectors[:, :2].round(1)
+    whole = flatwords.score(vectors, coords, groups)
+    monkeypatch.setattr("flatwords.neighbours.BLOCK_CELLS", 1)
+    monkeypatch.setattr("flatwords.metrics.ranks.PART_SIZE", 37)
+    assert flatwords.score(vectors, coords, groups) == pytest.approx(whole, abs=1e-6)
+
+
+def test_what_maps_share_goes_with_their_cloud():
+    calls = []
+    table_of = once_per_index(lambda index: calls.append(len(index)) or np.zeros(3))
+    index = make_index(clustered()[0])
+    table = weakref.ref(table_of(index))
+    assert table_of(index) is table() and calls == [40]
+    del index
+    assert table() is None
+
+
+def test_scoring_loads_no_scikit_learn():
+    script = "import sys, flatwords, numpy; rows = numpy.random.default_rng(0).normal(size=(30, 4));"
+    done = run_python("-c", script + "flatwords.score(rows, rows[:, :2]); print('sklearn' in sys.modules)")
+    assert done == (0, "False\n")
