@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from flatwords.messages import message
 from flatwords.resources import resource
 
 
@@ -18,6 +19,7 @@ def environment(folder: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    jinja.globals["message"] = message
     jinja.policies["json.dumps_kwargs"] = {
         "ensure_ascii": False,
         "allow_nan": False,

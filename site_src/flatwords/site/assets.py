@@ -7,6 +7,8 @@ from importlib.metadata import version
 from flatwords.cache import cached
 from flatwords.figures.data_files import hashed_path
 from flatwords.figures.theme import colour_css
+from flatwords.files import json_text
+from flatwords.messages import messages_used
 from flatwords.resources import resource
 from flatwords.site.previews import png
 
@@ -48,12 +50,15 @@ class Assets:
         return path
 
     def script(self, name: str) -> str:
-        """Publish a file or folder of templates/js, in a scope of its own, and return its path."""
+        """Publish a file or folder of templates/js, in its own scope with the messages it names. Return its path."""
         if name not in self._scripts:
             source = resource("templates") / "js" / name
             parts = sorted(source.glob("*.js"), key=lambda part: part.name) if source.is_dir() else [source]
             code = "\n".join(part.read_text(encoding="utf-8") for part in parts)
-            self._scripts[name] = self.add(source.stem, "js", _scoped(code))
+            messages = (
+                f"Object.assign((window.flatwordsMessages ??= {{}}), {json_text(messages_used(code))});\n"
+            )
+            self._scripts[name] = self.add(source.stem, "js", _scoped(messages + code))
         return self._scripts[name]
 
     def uses_vega(self, scripts: Iterable[str]) -> bool:

@@ -33,7 +33,7 @@ def chapter_files(report: Report) -> list[Path]:
 
 def code_digest() -> str:
     folders = [resource("templates"), *(PACKAGE / name for name in RENDERING_CODE)]
-    shared = [PACKAGE / name for name in ("records.py", "pipeline/view.py", "io/catalogue.py")]
+    shared = [PACKAGE / name for name in ("messages.py", "records.py", "pipeline/view.py", "io/catalogue.py")]
     return digest([*(_listing(folder, files_under(folder)) for folder in folders), _listing(PACKAGE, shared)])
 
 

@@ -13,6 +13,7 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from flatwords.cache import cached
+from flatwords.messages import message
 
 ONE_LETTER_PREFIX = re.compile(r"(?<![\w-])\w-\w+")
 BOXES = {
@@ -56,7 +57,7 @@ def mathml(latex: str, block: bool) -> str:
 def _box(name: str) -> Callable[..., str]:
     def render(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
         opening, closing = BOXES[name]
-        title = tokens[index].info.strip().removeprefix(name).strip() or "More"
+        title = tokens[index].info.strip().removeprefix(name).strip() or message("page.fold")
         return opening.format(title=markdown().renderInline(title)) if tokens[index].nesting == 1 else closing
 
     return render

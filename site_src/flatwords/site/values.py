@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Undefined
 
 from flatwords.errors import FlatwordsError
+from flatwords.messages import message
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,9 @@ def words(value: str | Iterable[str]) -> Quoted:
 
 
 def settings(params: Mapping[str, Any]) -> str:
-    return (
-        ", ".join(f"{name} {_setting(value)}" for name, value in params.items() if value is not None)
-        or "none"
-    )
+    return ", ".join(
+        f"{name} {_setting(value)}" for name, value in params.items() if value is not None
+    ) or message("page.list.none")
 
 
 def _setting(value: Any) -> str:
@@ -92,7 +92,9 @@ def as_data(value: Any) -> Any:
 
 
 def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]])) or "none"
+    if len(items) > 1:
+        return message("page.list.pair", first=", ".join(items[:-1]), last=items[-1])
+    return "".join(items) or message("page.list.none")
 
 
 def _measured(value: Any) -> float:

@@ -1,5 +1,5 @@
 /* global address, bindControls, bindToolbar, colour, createState, darkScheme, element, load, loadEmbed, loaded,
-   reducedMotion, svgElement */
+   message, messageParts, reducedMotion, svgElement */
 
 /** How near the viewport a figure comes before it mounts. */
 const MOUNT_MARGIN = "400px";
@@ -81,5 +81,5 @@ function start() {
   });
 }
 
-window.Flatwords = { widget, loaded, element, svg: svgElement, colour, reducedMotion };
+window.Flatwords = { widget, loaded, element, svg: svgElement, colour, reducedMotion, message, messageParts };
 start();
