@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator, model_validator
 
+from flatwords import formatting
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.figures.options import FigureOptions
 
@@ -70,8 +71,8 @@ class Column(FigureOptions):
             return self.labels[name]
         pattern = pattern or self.format
         if pattern and is_number(value):
-            # "z" keeps a small negative number from showing as minus zero.
-            return format(value, re.sub(r"^\+?", r"\g<0>z", pattern)).replace("-", "−")
+            write = formatting.percent if pattern.endswith("%") else formatting.number
+            return write(value, int(pattern[-2]), signed="+" in pattern, grouped="," in pattern)
         return name
 
 

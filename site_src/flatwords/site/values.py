@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Undefined
 
+from flatwords import formatting
 from flatwords.errors import FlatwordsError
 from flatwords.messages import message
 
@@ -20,12 +21,11 @@ class Quoted:
 
 
 def number(value: Any, decimals: int = 2) -> str:
-    # Adding zero turns the -0.0 that rounding leaves behind into 0.0.
-    return f"{round(_measured(value), decimals) + 0.0:,.{decimals}f}".replace("-", "−")
+    return formatting.number(_measured(value), decimals)
 
 
 def percent(value: Any, decimals: int = 0) -> str:
-    return number(100 * _measured(value), decimals) + "%"
+    return formatting.percent(_measured(value), decimals)
 
 
 def words(value: str | Iterable[str]) -> Quoted:

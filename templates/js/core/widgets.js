@@ -1,4 +1,4 @@
-/* global address, bindControls, bindToolbar, colour, createState, darkScheme, element, load, loadEmbed, loaded,
+/* global address, bindControls, bindToolbar, colour, createState, darkScheme, element, format, load, loadEmbed, loaded,
    message, messageParts, reducedMotion, svgElement */
 
 /** How near the viewport a figure comes before it mounts. */
@@ -81,5 +81,5 @@ function start() {
   });
 }
 
-window.Flatwords = { widget, loaded, element, svg: svgElement, colour, reducedMotion, message, messageParts };
+window.Flatwords = { widget, loaded, element, format, svg: svgElement, colour, reducedMotion, message, messageParts };
 start();

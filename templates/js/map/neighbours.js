@@ -36,11 +36,12 @@
       [other, row],
     ]) {
       const rank = points.neighbours[one].indexOf(two);
-      if (rank >= 0) return points.closeness[one][rank].toFixed(2);
+      if (rank >= 0) return Flatwords.format.number(points.closeness[one][rank]);
     }
     // Each is beyond the last on the other's list, so the tighter of the two bounds holds.
     const ends = [row, other].map((one) => points.closeness[one].at(-1));
-    return points.metric === "euclidean" ? `>${Math.max(...ends).toFixed(2)}` : `<${Math.min(...ends).toFixed(2)}`;
+    const { number } = Flatwords.format;
+    return points.metric === "euclidean" ? `>${number(Math.max(...ends))}` : `<${number(Math.min(...ends))}`;
   }
 
   /** [{row, fate, closeness}]: the true neighbours, "kept" or "lost", and then the "false" ones. */

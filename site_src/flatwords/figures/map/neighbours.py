@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from flatwords.formatting import number, rounded
 from flatwords.records import Layout, Points, split_neighbours
 
 
@@ -35,13 +36,13 @@ def compare_neighbours(points: Points, layout: Layout, row: int) -> list[Neighbo
 
 
 def shown_closeness(value: float) -> float:
-    return round(value, 2) + 0.0
+    return rounded(value, 2)
 
 
 def _closeness(points: Points, row: int, other: int) -> str:
     for one, two in ((row, other), (other, row)):
         if two in points["neighbours"][one]:
-            return f"{shown_closeness(points['closeness'][one][points['neighbours'][one].index(two)]):.2f}"
+            return number(points["closeness"][one][points["neighbours"][one].index(two)])
     # Each is beyond the last on the other's list, so the tighter of the two bounds holds.
     ends = [shown_closeness(points["closeness"][one][-1]) for one in (row, other)]
-    return f"<{min(ends):.2f}" if points["metric"] == "cosine" else f">{max(ends):.2f}"
+    return f"<{number(min(ends))}" if points["metric"] == "cosine" else f">{number(max(ends))}"

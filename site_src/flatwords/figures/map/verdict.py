@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from flatwords.figures.map.neighbours import neighbour_count
+from flatwords.formatting import number, percent, rounded, small_number
 from flatwords.records import Layout, Points
 
 # The least that earns "Mostly" and "Partly". Neighbours and groups are measured from chance (0) to the full space (1).
@@ -38,10 +39,9 @@ def summarise(points: Points, layout: Layout, noun: str) -> Summary:
     count = neighbour_count(points)
     chance = count * count / (len(points["words"]) - 1)
     kept = sum(layout["kept"]) / len(layout["kept"])
-    chance_text = f"{chance:.1f}" if chance >= 0.095 else f"{chance:.1g}"
     return {
-        "kept": f"{kept:.1f}",
-        "score": f"of each {noun}’s {count} nearest neighbours; chance would keep {chance_text}.",
+        "kept": number(kept, 1),
+        "score": f"of each {noun}’s {count} nearest neighbours; chance would keep {small_number(chance)}.",
         "brief": f"of {count}",
         "findings": [
             _neighbours(kept, chance, count, noun),
@@ -61,9 +61,8 @@ def _grade(value: float, marks: tuple[float, float]) -> str:
 
 
 def _neighbours(kept: float, chance: float, count: int, noun: str) -> Finding:
-    reason = (
-        f"Of the {count} {noun}s drawn nearest to each, {count - kept:.1f} on average do not belong there."
-    )
+    false = number(count - rounded(kept, 1), 1)  # The two figures shown must add up to `count`.
+    reason = f"Of the {count} {noun}s drawn nearest to each, {false} on average do not belong there."
     return _finding("Neighbours", _grade((kept - chance) / (count - chance), NEIGHBOUR_MARKS), reason)
 
 
@@ -74,10 +73,11 @@ def _groups(points: Points, layout: Layout, noun: str) -> Finding:
         if here is None or full is None or chance is None or chance >= 1:
             continue
         reason = (
-            f"{here:.0%} of a {noun}’s neighbours here share its {name}; in the full space {full:.0%} do."
+            f"{percent(here)} of a {noun}’s neighbours here share its {name}; "
+            f"in the full space {percent(full)} do."
         )
         if (full - chance) / (1 - chance) < FAINTEST_GROUPS:
-            warning = f"That is close to chance ({chance:.0%}), so do not read much into any clumps."
+            warning = f"That is close to chance ({percent(chance)}), so do not read much into any clumps."
             return _finding("Groups", "Can’t tell", f"{reason} {warning}")
         gaps, true_gaps = (s.get(f"silhouette_{ending}") for s in (layout["scores"], points["full"]))
         if gaps is not None and true_gaps is not None and gaps - true_gaps > EXAGGERATION:
@@ -92,7 +92,7 @@ def _distances(points: Points, layout: Layout, noun: str) -> Finding:
         reason = points["unscored"].get("distance_correlation", "They could not be measured.")
         return _finding("Distances", "Can’t tell", reason)
     reason = (
-        f"Ranking pairs of {noun}s from near to far, the map agrees with the full space by {agreement:.2f}, "
+        f"Ranking pairs of {noun}s from near to far, the map agrees with the full space by {number(agreement)}, "
         "where 1 is perfect and 0 is chance."
     )
     return _finding("Distances", _grade(agreement, DISTANCE_MARKS), reason)
