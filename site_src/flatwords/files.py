@@ -1,12 +1,17 @@
-"""Writing files so that the same values give the same bytes and a crash leaves no half of one."""
+"""File helpers: reproducible JSON and hashes, atomic writes, and a report's git-ignored folder."""
 
 import hashlib
 import json
 import os
+import time
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from flatwords.errors import FlatwordsError
+
+PRIVATE_FOLDER = ".flatwords"
+RENAME_WAITS_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 def json_text(value: Any) -> str:
@@ -19,15 +24,50 @@ def digest(value: Any) -> str:
     return hashlib.sha256(value if isinstance(value, bytes) else json_text(value).encode()).hexdigest()
 
 
+def rename(source: Path, target: Path) -> None:
+    """Move a file or folder, replacing any file at `target`.
+
+    Windows refuses while a virus scanner or an editor has either open, so a refusal is retried briefly.
+    """
+    for seconds in RENAME_WAITS_SECONDS:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    source.replace(target)
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write by rename: a reader sees the old file or the new one, never part of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".flatwords-{os.getpid()}-{path.name}")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        draft.replace(path)
+        rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def private_folder(report_root: Path) -> Path:
+    """Create and return a report's `.flatwords/`. Its own .gitignore hides it from any repository."""
+    folder = report_root / PRIVATE_FOLDER
+    if not (folder / ".gitignore").is_file():
+        write_whole(folder / ".gitignore", "*\n")
+    return folder
+
+
+def keep_original(report_root: Path, path: Path) -> Path:
+    """Copy a file into `.flatwords/originals/` before it is rewritten, and return the copy's path.
+
+    No earlier copy is overwritten: other content under the same name becomes words.2.csv, words.3.csv and so on.
+    """
+    folder, content = private_folder(report_root) / "originals", path.read_bytes()
+    names = (path.name if number == 1 else f"{path.stem}.{number}{path.suffix}" for number in count(1))
+    copies = (folder / name for name in names)
+    copy = next(copy for copy in copies if not copy.exists() or copy.read_bytes() == content)
+    write_whole(copy, content)
+    return copy
 
 
 def content_digest(file: Path | bytes) -> str:
@@ -47,7 +87,7 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def read_text(path: Path) -> str:
-    """Read a file that an author typed."""
+    """Read an author's UTF-8 file. Any other encoding is an error that names the line."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
