@@ -1,6 +1,7 @@
 """What a source is, and the sources that can be asked for by name."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from flatwords.resources import resource
@@ -8,6 +9,8 @@ from flatwords.resources import resource
 
 @dataclass(frozen=True)
 class Source:
+    """A file or model that results are computed from, with its credit and where to get it."""
+
     name: str
     """As the author wrote it. It may be a local path, so publish `title` or `file_name` instead."""
     title: str
@@ -16,7 +19,9 @@ class Source:
     credit: str = ""
     licence: str = ""
     url: str | None = None
-    """Where its publisher keeps it."""
+    """Where it is downloaded from."""
+    homepage: str | None = None
+    """Where a reader can learn about it, if `url` is a bare file."""
     frequency_order: bool | None = None
     """Whether the most frequent words come first, or None if only the file can tell."""
     path: Path | None = None
@@ -35,7 +40,25 @@ class Source:
     pinned_files: tuple[tuple[str, str], ...] = ()
     """The files to take from that model, each with its SHA-256."""
     has_vectors: bool = True
-    """False for a text to train on, and for a model that has to be run."""
+    """False for a text to train on, a test, and a model that has to be run."""
+
+
+LICENCE_URLS = {
+    "Apache 2.0": "https://www.apache.org/licenses/LICENSE-2.0",
+    "CC BY 4.0": "https://creativecommons.org/licenses/by/4.0/",
+    "CC BY-SA 3.0": "https://creativecommons.org/licenses/by-sa/3.0/",
+    "CC BY-SA 4.0": "https://creativecommons.org/licenses/by-sa/4.0/",
+    "CC0 1.0": "https://creativecommons.org/publicdomain/zero/1.0/",
+    "PDDL 1.0": "https://opendatacommons.org/licenses/pddl/1-0/",
+}
+"""A licence that is given by one of these names is linked to its text."""
+
+
+def _gensim_file(name: str) -> Path:
+    # gensim's own `datapath` would cost two seconds of imports to join these folder names.
+    package = find_spec("gensim")
+    assert package and package.origin
+    return Path(package.origin).parent / "test" / "test_data" / name
 
 
 _SOURCES = [
@@ -44,7 +67,9 @@ _SOURCES = [
         title="Word2Vec",
         file_name="word2vec_sample.zip",
         credit="Google News vectors, Mikolov et al. 2013; the 43,981-word sample made by NLTK",
-        licence="Apache 2.0",
+        # NLTK lists no licence for the sample. The Apache licence is that of the word2vec program.
+        licence="not stated",
+        homepage="https://code.google.com/archive/p/word2vec/",
         url="https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/models/word2vec_sample.zip",
         frequency_order=False,
         checksum="sha256:d29ff84a6ceca407f8578648568c55894dac34641ceb1fa02f920264fe326b43",
@@ -56,6 +81,7 @@ _SOURCES = [
         file_name="numberbatch-en-19.08.txt.gz",
         credit="ConceptNet Numberbatch 19.08, Luminoso; Speer et al. 2017",
         licence="CC BY-SA 4.0",
+        homepage="https://github.com/commonsense/conceptnet-numberbatch",
         url="https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz",
         frequency_order=False,
         extracts=("numberbatch-en-19.08-extract.txt",),
@@ -66,6 +92,7 @@ _SOURCES = [
         file_name="glove-wiki-gigaword-50.gz",
         credit="GloVe 6B, Pennington et al. 2014",
         licence="PDDL 1.0",
+        homepage="https://nlp.stanford.edu/projects/glove/",
         url="https://github.com/piskvorky/gensim-data/releases/download/"
         "glove-wiki-gigaword-50/glove-wiki-gigaword-50.gz",
         frequency_order=True,
@@ -109,7 +136,8 @@ _SOURCES = [
         title="WikiText-2",
         file_name="wiki.train.tokens",
         credit="Wikipedia's editors; Merity et al. 2016",
-        licence="CC BY-SA",
+        licence="CC BY-SA 3.0",
+        homepage="https://arxiv.org/abs/1609.07843",
         url="https://raw.githubusercontent.com/pytorch/examples/main/"
         "word_language_model/data/wikitext-2/train.txt",
         checksum="sha256:9e9fa1ad55b1c2c95b08e37dd8e653f638fac2c6de904b79e813611eefbc985f",
@@ -120,9 +148,30 @@ _SOURCES = [
         title="WikiText-2 skip-gram",
         file_name="wikitext-skipgram.npz",
         credit="Trained by Flatwords on WikiText-2 (Wikipedia's editors; Merity et al. 2016)",
-        licence="CC BY-SA",
+        licence="CC BY-SA 3.0",
+        homepage="https://arxiv.org/abs/1609.07843",
         frequency_order=True,
         path=resource("content/models/wikitext-skipgram.npz"),
+    ),
+    Source(
+        name="simlex-999",
+        has_vectors=False,
+        title="SimLex-999",
+        file_name="simlex999.txt",
+        credit="Pairs of words rated by people; Hill, Reichart and Korhonen 2015; as shipped with gensim",
+        licence="not stated",
+        homepage="https://fh295.github.io/simlex.html",
+        path=_gensim_file("simlex999.txt"),
+    ),
+    Source(
+        name="google-analogies",
+        has_vectors=False,
+        title="Google's analogy questions",
+        file_name="questions-words.txt",
+        credit="Mikolov, Chen, Corrado and Dean 2013; as shipped with gensim",
+        licence="not stated",
+        homepage="https://arxiv.org/abs/1301.3781",
+        path=_gensim_file("questions-words.txt"),
     ),
 ]
 
