@@ -198,3 +198,56 @@ def test_a_mean_is_the_same_on_every_python():
 def test_reading_time_leaves_out_what_is_folded_away():
     prose = "word " * 600
     assert composed(f"# Title\n\n{prose}\n\n::: fold More\n{prose}\n:::\n")[0].chapter.minutes == 3
+
+
+MARKS = [
+    "{# a note #}",
+    "{ x }}",
+    "{ if x %}",
+    "<% if x %>",
+    "<# note #>",
+    "<< word >>",
+    "::: warning",
+    "a ``` b",
+]
+PLACES = [
+    "Text.\nMore MARK\nText.",
+    "Text.\n- [MARK](https://example.org)",
+    "Text.\n## Heading MARK here",
+    "Text.\n::: fold Title MARK\nText.\n:::",
+    "| a |\n| - |\n| MARK |",
+    "Text.\n![A MARK](images/a.png)",
+    '```figure\nalt = "A MARK"\nkind = "x"\n```',
+    '```figure\ncaption = "A MARK"\nalt = "A."\nkind = "x"\n```',
+    '```figure\nx = { title = "A MARK" }\nalt = "A."\nkind = "x"\n```',
+]
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_leftover_mark_fails_with_its_line_but_the_same_characters_in_a_row_stay_text(place):
+    line = 3 + place[: place.index("MARK")].count("\n")
+    for mark in MARKS:
+        _, problems = composed("# Title\n\n" + place.replace("MARK", mark))
+        assert len(problems) == 1, mark
+        assert problems[0].startswith(f"page.md:{line}: ") and "would be printed" in problems[0]
+        assert composed("# Title\n\n" + place.replace("MARK", "{{ row }}"), row=mark)[1] == []
+
+
+@pytest.mark.parametrize(
+    "source", ["# Title {# a #}", '+++\ndescription = "{# a #}"\n+++\n# T', "# T\n\n+++\n"]
+)
+def test_a_leftover_mark_fails_in_the_title_and_the_front_matter(source):
+    assert "would be printed" in composed(source)[1][0]
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("`{# a #} ::: <% b %>`", "{# a #} ::: &lt;% b %&gt;"),
+        ("```\n::: {# a #}\n```", "::: {# a #}"),
+        ("{% raw %}{{ a }}\n{% b %}{% endraw %}", "{{ a }}\n{% b %}"),
+        ("$x^{a_{1}}$ and 50%>40%, << oui >>", "50%&gt;40%"),
+    ],
+)
+def test_marks_may_be_shown_on_purpose(source, shown):
+    assert shown in body(source)

@@ -35,6 +35,8 @@ class Bound:
     """For each line of `text`, its line in the chapter's file."""
     mistaken: set[int] = field(default_factory=set)
     """The lines of the file whose expressions failed."""
+    raw_lines: set[int] = field(default_factory=set)
+    """The lines of the file that {% raw %} covers, where template marks are meant to show."""
 
     def place(self, line: int) -> str:
         """Name the file and line behind a line of `text`, counted from 0."""
@@ -87,6 +89,9 @@ def bind(source: str, where: str, names: Mapping[str, Any], problems: list[str])
         marks = LINE_MARK.findall(line)
         bound.source_lines.append(int(marks[-1]) if marks else (bound.source_lines or [1])[-1])
     bound.text = LINE_MARK.sub("", marked)
+    edges = [line for line, kind, _ in _ENVIRONMENT.lex(source) if kind in ("raw_begin", "raw_end")]
+    for first, last in zip(edges[::2], edges[1::2], strict=True):
+        bound.raw_lines.update(range(first, last + 1))
     return bound
 
 

@@ -23,6 +23,10 @@ from flatwords.site.values import as_data, as_html, as_text
 FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*\n", re.DOTALL | re.MULTILINE)
 OWN_ID = re.compile(r"\s*\{#([\w-]+)\}\s*$")
 QUOTED_PLACEHOLDER = re.compile(f"{quote(chr(0xFDD0))}\\d+{quote(chr(0xFDD1))}")
+# Marks of Jinja, of the starter's templates, and of boxes, fences, formulas and front matter.
+SOURCE_MARK = re.compile(
+    r"\{[{%#]|[}%#]\}|<[%#](?=[\s-])|(?<=\s)[%#]>|<< words? >>|:::|```|^(?:\+\+\+|\$\$)$"
+)
 WORDS_A_MINUTE = 200
 MINUTES_A_FIGURE = 0.4
 
@@ -64,6 +68,19 @@ class _Composer:
 
     def problem(self, line: int, message: object) -> None:
         self.bound.problems.append(f"{self.bound.place(line)}: {message}")
+
+    def refuse_marks(self, text: str, line: int) -> None:
+        """Report template syntax in the author's text. Values are still placeholders here, so rows are exempt."""
+        if not (mark := SOURCE_MARK.search(text)):
+            return
+        lines = self.bound.text.split("\n")
+        line = next((at for at in range(line, len(lines)) if text.strip() in lines[at]), line)
+        if self.bound.source_lines[min(line, len(lines) - 1)] not in self.bound.raw_lines:
+            self.problem(
+                line,
+                f'"{mark[0]}" would be printed on the page. Correct it, or put it in `backticks` to show it. '
+                "A comment is written <!-- like this -->.",
+            )
 
     def parts(self, tokens: list[Token]) -> list[str | Figure]:
         parts: list[str | Figure] = []
@@ -111,7 +128,11 @@ class _Composer:
 
     def prepare(self, token: Token, line: int) -> None:
         """Set formulas, fill and note addresses, and fill text that will stand inside an attribute."""
-        if token.type in ("math_block", "math_inline"):
+        if token.type == "text":
+            self.refuse_marks(token.content, line)
+        elif token.type == "container_fold_open":
+            self.prepare(markdown().parseInline(token.info)[0], line)
+        elif token.type in ("math_block", "math_inline"):
             self.set_formula(token, line)
         elif token.type in ("link_open", "image"):
             attribute = "href" if token.type == "link_open" else "src"
@@ -126,6 +147,7 @@ class _Composer:
             if address.startswith("glossary.html#"):
                 token.attrSet("class", "term")
             if token.type == "image":
+                self.refuse_marks(token.content, line)
                 alt = self.plain(token)
                 token.children = [Token("text", "", 0, content=alt)]
                 if not alt.strip():
@@ -158,22 +180,25 @@ class _Composer:
                 return None  # Drawing it without its values would only add confusing complaints.
             caption = markdown().parseInline(frame.caption.strip(), self.references)
             self.prepare(caption[0], line)
+            self.refuse_marks(frame.alt, line)
             alt = " ".join(self.bound.fill(frame.alt, as_text).split())
-            drawing = self.draw(frame.kind, self.option(table))
+            drawing = self.draw(frame.kind, self.option(table, line))
         except FlatwordsError as error:
             self.problem(line, f"In this figure, {error}")
             return None
         self.figures.append(Figure(anchor, number, alt, self.html(caption), frame.width, drawing))
         return self.figures[-1]
 
-    def option(self, value: Any) -> Any:
+    def option(self, value: Any, line: int) -> Any:
         """An option that is one expression and nothing else takes that value whole, be it a number or a table."""
         if isinstance(value, dict):
-            return {self.bound.fill(key, as_text): self.option(item) for key, item in value.items()}
+            return {self.bound.fill(key, as_text): self.option(item, line) for key, item in value.items()}
         if isinstance(value, list):
-            return [self.option(item) for item in value]
+            return [self.option(item, line) for item in value]
         if isinstance(value, bool | int | float):
             return as_data(value)
+        if " " in str(value):  # A single word may be the name of a row.
+            self.refuse_marks(str(value), line)
         whole = PLACEHOLDER.fullmatch(str(value).strip())
         return as_data(self.bound.values[int(whole[1])]) if whole else self.bound.fill(str(value), as_text)
 
@@ -190,10 +215,12 @@ def compose(name: str, bound: Bound, draw: Draw) -> Composed:
     tokens = markdown().parse(text, composer.references)
     title = name
     if tokens and tokens[0].tag == "h1":
+        composer.prepare(tokens[1], 0)
         title, tokens = composer.plain(tokens[1]), tokens[3:]
     else:
         composer.problem(0, 'A chapter starts with its title, such as "# What the map keeps".')
     opening = composer.plain(tokens[1]) if tokens and tokens[0].type == "paragraph_open" else ""
+    composer.refuse_marks(front.description, 0)
     description = " ".join(composer.bound.fill(front.description, as_text).split()) or opening
     parts = composer.parts(tokens)
     chapter = Chapter(name, title, description, front.appendix, parts, composer.headings, _minutes(tokens))
