@@ -24,16 +24,17 @@ TEMPLATE = """{% import "controls.html" as controls %}
 {{ controls.button("reset", "Reset") }}
 {% endcall %}
 <p class="readout"></p>
-<svg class="still" viewBox="0 0 100 50" aria-hidden="true"><circle r="9" style="fill: var(--good)"/></svg>"""
+<svg class="still" viewBox="0 0 100 50" aria-hidden="true" data-result
+><circle r="9" style="fill: var(--good)"/></svg>"""
 
-WIDGET = """Flatwords.widget("echo", async ({ root, state, data, load, action, offer }) => {
+WIDGET = """Flatwords.widget("echo", async ({ root, state, data, load, action, offer, request }) => {
   const show = () => {
     root.querySelector(".readout").textContent = ["side", "word", "k", "turn", "grid"].map(state.get).join("|");
   };
   state.onChange(show);
   show();
   action("reset", () => state.set({ side: null, word: null, k: null, turn: null, grid: null }));
-  const numbers = await load(data);
+  const numbers = await request(() => load(data));
   offer({
     svg: () => root.querySelector("svg"),
     rows: () => Object.entries(numbers).map(([word, number]) => ({ word, number })),
@@ -143,11 +144,12 @@ def test_without_scripts_controls_are_inert_and_the_toolbar_is_unseen(site, open
     expect(page.locator("#a [data-copy-link]")).to_be_hidden()
 
 
-def test_a_file_that_fails_to_load_is_reported_and_the_picture_stays(site, open_page):
+def test_a_failed_load_is_reported_and_retried_unasked_while_the_picture_stays(site, open_page):
     page = open_page()
     page.route("**/data-*.js", lambda route: route.abort())
     page.goto(site.url)
-    expect(page.locator("#a [role=status]")).to_contain_text("Could not load")
+    expect(page.locator("#a .load-notice")).to_contain_text("could not be loaded")
     expect(page.locator("#a svg")).to_be_visible()
-    assert any("Could not load assets/data-" in problem for problem in page.problems)
+    page.unroute("**/data-*.js")
+    expect(ready(page, "a").locator(".load-notice")).to_be_hidden()
     page.problems.clear()

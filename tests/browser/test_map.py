@@ -215,7 +215,7 @@ def test_choosing_works_before_vega_and_loads_only_what_is_shown(open_page, site
     search(map_, "king")
     expect(chosen(map_)).to_have_text("king")
     assert listed(map_) == expected_list(shelf.maps("study")[0], "king")
-    expect(map_.locator(".map-sketch")).to_be_visible()
+    expect(map_.locator(".map-canvas")).to_be_visible()
 
 
 def test_awkward_words_can_be_found_and_linked(visit, open_page):
@@ -289,7 +289,7 @@ def test_the_tour_fits_a_phones_first_screen_and_makes_its_point(open_page, site
     spot = wait_for_state(map_, "spot")
     expect(map_.locator(".map-tour .is-current")).to_contain_text(f"It draws “{spot}” close by")
     expect(map_.locator(".map-overlay .map-label.is-false.is-spot")).to_have_text(spot)
-    expect(map_.locator(".is-false .map-lesson")).to_contain_text("The map invented this.")
+    expect(map_.locator(".is-false .map-explanation")).to_contain_text("The map invented this.")
     onwards.click()
     expect(map_.locator(".map-tour .is-current")).to_contain_text("Random keeps")
     assert onwards.bounding_box() == place
@@ -369,7 +369,7 @@ def test_keys_choose_zoom_and_turn(visit):
     assert state(map_)["zoom"].startswith("2,")
     stage.press("0")
     map_.get_by_role("button", name="3-D").click()
-    expect(map_.locator(".map-stage.is-solid")).to_be_visible()
+    expect(map_.locator(".map-stage.is-3d")).to_be_visible()
     mark = map_.locator(".map-overlay .map-mark.is-chosen")
     before = mark.evaluate_all(BOXES)
     stage.press("ArrowRight")
@@ -516,8 +516,8 @@ def test_the_view_shows_a_layout_made_in_the_page(visit):
         """() => {
           const stage = Flatwords.element("div", { class: "map-stage", id: "own" });
           document.querySelector("main").prepend(stage);
-          const { kit } = JSON.parse(document.querySelector(".figure-data").textContent);
-          const view = new Flatwords.map.View(stage, kit, { choose: (word) => view.show({ word }) });
+          const { config } = JSON.parse(document.querySelector(".figure-data").textContent);
+          const view = new Flatwords.map.View(stage, config, { choose: (word) => view.show({ word }) });
           view.show({
             points: { words: ["left", "right", "top"] },
             layout: { coords: [[-30, 0], [30, 0], [0, 20]] },
@@ -535,15 +535,22 @@ def test_the_view_shows_a_layout_made_in_the_page(visit):
     expect(own.locator(".map-label.is-chosen")).to_have_text("left")
 
 
-def test_a_map_that_cannot_load_says_so_and_can_be_tried_again(visit):
-    map_ = visit("map")
-    map_.page.route("**/data-*.js", lambda route: route.abort())
-    map_.get_by_role("button", name="Random").click()
-    expect(map_.locator(".map-failure")).to_contain_text("could not be loaded")
+def test_the_old_map_is_never_shown_as_the_new_choice(visit):
+    map_, held = visit("map", {"word": "king"}), []
+    map_.page.clock.install()
+    map_.page.clock.pause_at("2100-01-01")  # No retry but the button's.
+    map_.page.route("**/data-*.js", lambda route: held.append(route))
+    with map_.page.expect_request("**/data-*.js"):
+        map_.get_by_role("button", name="Random").click()
+    expect(map_.locator(".load-notice")).to_contain_text("Loading")
+    expect(map_.locator(".map-stage")).to_have_css("opacity", "0.12")
+    expect(map_.locator("[data-download=png]")).to_be_disabled()
+    held[0].abort()
+    expect(map_.locator(".load-notice")).to_contain_text("could not be loaded")
+    for part in (".map-stage", ".map-score", ".map-word"):
+        expect(map_.locator(part)).to_be_hidden()
     map_.page.unroute("**/data-*.js")
-    map_.get_by_role("button", name="PCA").click()
-    expect(map_.locator(".map-failure")).to_be_hidden()
-    map_.get_by_role("button", name="Random").click()
+    map_.get_by_role("button", name="Try again").click()
     expect(map_.locator(".map-settings")).to_contain_text("Random")
-    assert any("Could not load" in problem for problem in map_.page.problems)
+    expect(map_.locator(".load-notice, .is-stale")).to_be_hidden()
     map_.page.problems.clear()

@@ -58,7 +58,7 @@ def test_words_stay_text(shelf, word):
     assert f"See {word}." in text_of(drawing)
     assert "<img" not in drawing.html
     assert "</script" not in drawing.html
-    assert word not in json.dumps(drawing.data["kit"]["chart"], ensure_ascii=False)
+    assert word not in json.dumps(drawing.data["config"]["chart"], ensure_ascii=False)
 
 
 def test_a_preview_is_a_picture_of_its_own(shelf):

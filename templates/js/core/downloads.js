@@ -16,7 +16,7 @@ function csvCell(value) {
 
 function csv(rows) {
   const columns = [...new Set(rows.flatMap(Object.keys))];
-  const cells = rows.map((row) => columns.map((column) => (Object.hasOwn(row, column) ? row[column] : "")));
+  const cells = rows.map((row) => new Map(Object.entries(row))).map((row) => columns.map((name) => row.get(name)));
   // Without a byte-order mark, Excel misreads accents.
   return `\ufeff${[columns, ...cells].map((line) => `${line.map(csvCell).join(",")}\r\n`).join("")}`;
 }

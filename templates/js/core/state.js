@@ -4,6 +4,7 @@
 function createState(linked, onSet) {
   const rules = new Map();
   const listeners = [];
+  const conditions = new Map();
   let values = new Map(linked);
 
   function get(key) {
@@ -43,8 +44,14 @@ function createState(linked, onSet) {
     },
     onChange: (listener) => void listeners.push(listener),
     restore: (next) => announce(adopt(new Map(next))),
-    /** What a link must carry: the values that differ from their defaults. */
+    /** Keeps some keys out of links unless `isShown()`, that is, unless their values are on screen. */
+    linkOnlyIf: (keys, isShown) => keys.forEach((key) => conditions.set(key, isShown)),
+    /** What a link must carry: the values on screen that differ from their defaults. */
     departures: () =>
-      new Map([...values.keys()].filter((key) => get(key) !== rules.get(key)?.initial).map((key) => [key, get(key)])),
+      new Map(
+        [...values.keys()]
+          .filter((key) => get(key) !== rules.get(key)?.initial && (conditions.get(key)?.() ?? true))
+          .map((key) => [key, get(key)]),
+      ),
   };
 }

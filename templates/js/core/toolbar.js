@@ -1,9 +1,9 @@
-/* global DOWNLOADS, address, save */
+/* global DOWNLOADS, message, save, urlState */
 /* exported bindToolbar */
 
 const MESSAGE_MS = 4000;
 
-/** Works the buttons under a figure. Returns `offer`, which fills the download menu, and `say`. */
+/** Works the buttons under a figure. Returns `offer`, which fills the download menu. */
 function bindToolbar(root, state) {
   const toolbar = root.querySelector(".toolbar");
   const status = toolbar.querySelector("[role=status]");
@@ -11,22 +11,22 @@ function bindToolbar(root, state) {
   const offers = {};
   let timer;
 
-  function say(message, { stay = false } = {}) {
-    status.textContent = message;
+  function say(text) {
+    status.textContent = text;
     clearTimeout(timer);
-    if (!stay) timer = setTimeout(() => (status.textContent = ""), MESSAGE_MS);
+    timer = setTimeout(() => (status.textContent = ""), MESSAGE_MS);
   }
 
   toolbar.querySelector("[data-copy-link]").addEventListener("click", async () => {
-    const link = address.link([[root.id, state.departures()]]);
+    const link = urlState.link([[root.id, state.departures()]]);
     link.hash ||= root.id;
     try {
       await navigator.clipboard.writeText(link.href);
-      say("Link copied");
+      say(message("figure.link_copied"));
     } catch {
       // Pages served over plain HTTP have no clipboard.
-      history.replaceState(null, "", link);
-      say("Copy it from the address bar");
+      urlState.write(link);
+      say(message("figure.copy_from_address"));
     }
   });
 
@@ -36,7 +36,7 @@ function bindToolbar(root, state) {
       try {
         save(`${root.id}.${suffix}`, await convert(await offers[needs]()), type);
       } catch (error) {
-        say("The download failed");
+        say(message("figure.download_failed"));
         throw error;
       }
     });
@@ -49,5 +49,5 @@ function bindToolbar(root, state) {
   }
 
   toolbar.classList.add("working");
-  return { offer, say };
+  return offer;
 }

@@ -1,30 +1,39 @@
-/* global address, bindControls, bindToolbar, colour, createState, darkScheme, element, format, load, loadEmbed, loaded,
-   message, messageParts, reducedMotion, svgElement */
+/* global bindControls, bindToolbar, colour, createLoadStatus, createState, darkScheme, element, load, loadEmbed,
+   format, loaded, message, messageParts, reducedMotion, svgElement, urlState */
 
 /** How near the viewport a figure comes before it mounts. */
 const MOUNT_MARGIN = "400px";
 
 /** Every figure of the page by its id, the one last touched first. */
 let figures = new Map();
+const widgetNames = new Set();
 
-function writeAddress(touched) {
-  figures = new Map([[touched, figures.get(touched)], ...figures]);
-  address.write([...figures].map(([id, { state }]) => [id, state.departures()]));
+function writeUrl(anchor) {
+  urlState.write(urlState.link([...figures].map(([id, { state }]) => [id, state.departures()]), anchor));
 }
 
-function scrollToLinked(linked) {
-  const id = [...linked.keys()].find((name) => figures.has(name));
-  figures.get(id)?.root.scrollIntoView({ behavior: "instant" });
+function onTouched(id) {
+  figures = new Map([[id, figures.get(id)], ...figures]);
+  // Waits for the figure to react, as what is on screen decides what the link carries.
+  queueMicrotask(writeUrl);
 }
 
-async function mountFigure({ root, state, toolbar }, mount) {
+/** Opens the folds around a link's target and, unless the browser remembers the reader's place, scrolls to it. */
+function reveal({ anchor, figures: linked }) {
+  const target = [anchor, ...linked.keys()].map((id) => id && document.getElementById(id)).find(Boolean);
+  for (let part = target; part; part = part.parentElement) if (part.matches("details")) part.open = true;
+  if (!urlState.isRevisit()) target?.scrollIntoView({ behavior: "instant" });
+}
+
+async function mountFigure({ root, state, offer, status }, mount) {
   const inline = root.querySelector("script.figure-data");
   await mount({
     root,
     state,
     load,
-    data: inline ? JSON.parse(inline.textContent) : await load(root.dataset.src),
-    offer: toolbar.offer,
+    offer,
+    data: await status.request(() => (inline ? JSON.parse(inline.textContent) : load(root.dataset.src))),
+    request: status.request,
     vega: () => loadEmbed(() => root.setAttribute("data-live", "")),
     onTheme: (listener) => darkScheme.addEventListener("change", listener),
     action(name, handler) {
@@ -51,33 +60,45 @@ function whenNear(root) {
 }
 
 function widget(name, mount) {
+  widgetNames.add(name);
   for (const figure of figures.values()) {
     if (figure.root.dataset.widget !== name) continue;
     whenNear(figure.root)
       .then(() => mountFigure(figure, mount))
       .catch((error) => {
-        figure.toolbar.say("Could not load. Reload to try again.", { stay: true });
-        reportError(error);
+        figure.status.fail();
+        throw error;
       });
   }
 }
 
 function start() {
-  const linked = address.read();
+  const linked = urlState.read();
+  reveal(linked);
   for (const root of document.querySelectorAll("figure.figure")) {
-    const state = createState(linked.get(root.id), () => writeAddress(root.id));
+    const state = createState(linked.figures.get(root.id), () => onTouched(root.id));
     bindControls(root, state);
-    figures.set(root.id, { root, state, toolbar: bindToolbar(root, state) });
+    const status = createLoadStatus(root, state);
+    figures.set(root.id, { root, state, status, offer: bindToolbar(root, state) });
     if (!root.dataset.widget) root.setAttribute("data-ready", "");
+    status.show();
   }
-  // After a reload or Back, the browser's own memory of the place is better than the link's.
-  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") scrollToLinked(linked);
+  urlState.write(location.href);
+  // In Contents, the link to this very page would reload it without its figures' state.
+  document.querySelector("a[aria-current=page]")?.setAttribute("href", "#top");
 
   addEventListener("hashchange", () => {
-    const next = address.read();
-    if (!next.size && location.hash) return; // An ordinary anchor leaves the figures as they are.
-    figures.forEach(({ state }, id) => state.restore(next.get(id)));
-    scrollToLinked(next);
+    const next = urlState.read();
+    const isPlainAnchor = next.anchor && !next.figures.size && !urlState.isRevisit();
+    if (!isPlainAnchor) figures.forEach(({ state }, id) => state.restore(next.figures.get(id)));
+    reveal(next);
+    if (isPlainAnchor) writeUrl(next.anchor);
+    else urlState.write(location.href);
+  });
+  addEventListener("load", () => {
+    for (const { root, status } of figures.values()) {
+      if (root.dataset.widget && !widgetNames.has(root.dataset.widget)) status.fail();
+    }
   });
 }
 

@@ -50,7 +50,7 @@
 
   /** The legend is also the way to see one group at a time. With more groups than colours it is a menu. */
   function showGroups(legend, points, palette, chosen, pick) {
-    const groups = map.tones.groupsOf(points);
+    const groups = map.colouring.groupsOf(points);
     if (legends.get(legend) !== JSON.stringify(groups)) {
       legends.set(legend, JSON.stringify(groups));
       if (groups.length > palette.length) {

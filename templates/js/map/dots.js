@@ -8,7 +8,7 @@
   const MOST_MOVING = 3000;
 
   /** Nearer dots of a solid map are larger. */
-  const swell = (depth) => 1 + 0.35 * depth;
+  const depthScale = (depth) => 1 + 0.35 * depth;
 
   /** Rows in the order of drawing, grouped by their place in the key. */
   function batches({ key, ofRow }) {
@@ -18,26 +18,26 @@
   }
 
   /** The chart's rows. */
-  function table({ xyz, tones }) {
-    return batches(tones).flatMap((rows, entry) =>
+  function table({ xyz, colouring }) {
+    return batches(colouring).flatMap((rows, entry) =>
       rows.map((row) => ({
         row,
         x: xyz[row * 3],
         y: xyz[row * 3 + 1],
-        bulk: swell(xyz[row * 3 + 2]) ** 2,
-        key: tones.key[entry].name,
+        bulk: depthScale(xyz[row * 3 + 2]) ** 2,
+        key: colouring.key[entry].name,
       })),
     );
   }
 
   /** The values of the chart's parameters. */
-  function parameters({ camera, tones, radius }, colourOf = Flatwords.colour) {
-    const half = map.geometry.REACH / camera.zoom;
+  function parameters({ camera, colouring, radius }, colourOf = Flatwords.colour) {
+    const half = map.geometry.HALF_EXTENT / camera.zoom;
     return {
       across: [camera.x - half, camera.x + half],
       up: [camera.y - half, camera.y + half],
-      keys: tones.key.map(({ name }) => name),
-      colours: tones.key.map(({ tone }) => colourOf(tone)),
+      keys: colouring.key.map(({ name }) => name),
+      colours: colouring.key.map(({ colour }) => colourOf(colour)),
       area: (2 * radius) ** 2,
     };
   }
@@ -45,7 +45,7 @@
   class Dots {
     constructor(parent) {
       const { element } = Flatwords;
-      this.canvas = element("canvas", { class: "map-sketch" });
+      this.canvas = element("canvas", { class: "map-canvas" });
       this.holder = element("div", { class: "map-chart" });
       this.element = parent.appendChild(
         element("div", { class: "map-dots", "aria-hidden": "true" }, this.canvas, this.holder),
@@ -60,17 +60,17 @@
 
     draw(scene) {
       this.scene = scene;
-      this.element.style.opacity = scene.strength;
+      this.element.style.opacity = scene.opacity;
       if (this.chart && !scene.moving) this.#chart(scene);
-      else this.#sketch(scene);
+      else this.#drawCanvas(scene);
     }
 
     async #chart(scene) {
       const { chart, charted = {} } = this;
       const values = { ...parameters(scene), width: scene.size, height: scene.size };
       const settings = JSON.stringify(values);
-      const rowsChanged = scene.xyz !== charted.xyz || scene.tones !== charted.tones;
-      this.charted = { xyz: scene.xyz, tones: scene.tones, settings };
+      const rowsChanged = scene.xyz !== charted.xyz || scene.colouring !== charted.colouring;
+      this.charted = { xyz: scene.xyz, colouring: scene.colouring, settings };
       if (rowsChanged || settings !== charted.settings) {
         // Queued behind any run that is under way: Vega must not be changed in the middle of one.
         this.running = chart.runAsync(undefined, () => {
@@ -84,35 +84,35 @@
       if (this.scene === scene) this.element.dataset.drawnBy = "vega";
     }
 
-    #sketch({ pixels, tones, size, radius, moving }) {
+    #drawCanvas({ pixels, colouring, size, radius, moving }) {
       const { canvas } = this;
       const backing = Math.round(size * devicePixelRatio);
       if (canvas.width !== backing || canvas.height !== backing) canvas.width = canvas.height = backing;
-      const pen = canvas.getContext("2d");
-      pen.setTransform(backing / size, 0, 0, backing / size, 0, 0);
-      pen.clearRect(0, 0, size, size);
-      pen.globalAlpha = OPACITY;
-      const stride = moving ? Math.ceil(tones.ofRow.length / MOST_MOVING) : 1;
+      const context = canvas.getContext("2d");
+      context.setTransform(backing / size, 0, 0, backing / size, 0, 0);
+      context.clearRect(0, 0, size, size);
+      context.globalAlpha = OPACITY;
+      const stride = moving ? Math.ceil(colouring.ofRow.length / MOST_MOVING) : 1;
       const square = radius < 1.5 || stride > 1;
-      (tones.batches ??= batches(tones)).forEach((rows, entry) => {
+      (colouring.batches ??= batches(colouring)).forEach((rows, entry) => {
         if (!rows.length) return;
-        pen.fillStyle = Flatwords.colour(tones.key[entry].tone);
+        context.fillStyle = Flatwords.colour(colouring.key[entry].colour);
         for (let index = 0; index < rows.length; index += stride) {
           const at = rows[index] * 3;
           const x = pixels[at];
           const y = pixels[at + 1];
-          const reach = radius * swell(pixels[at + 2]);
+          const reach = radius * depthScale(pixels[at + 2]);
           if (x < -reach || y < -reach || x > size + reach || y > size + reach) continue;
           if (square) {
-            pen.fillRect(x - reach * 0.9, y - reach * 0.9, reach * 1.8, reach * 1.8);
+            context.fillRect(x - reach * 0.9, y - reach * 0.9, reach * 1.8, reach * 1.8);
           } else {
-            pen.beginPath();
-            pen.arc(x, y, reach, 0, 2 * Math.PI);
-            pen.fill();
+            context.beginPath();
+            context.arc(x, y, reach, 0, 2 * Math.PI);
+            context.fill();
           }
         }
       });
-      this.element.dataset.drawnBy = "sketch";
+      this.element.dataset.drawnBy = "canvas";
     }
   }
 

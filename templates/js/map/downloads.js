@@ -16,7 +16,7 @@
   function contents(view, size) {
     const scene = view.sceneAt(size);
     const { points } = view.shown;
-    const { marks: colours } = view.kit.colours;
+    const { marks: colours } = view.config.colours;
     const at = ({ x, y }, suffix = "") => {
       const [across, up] = map.geometry.fromPixel([x, y], scene.camera, size).map(rounded);
       return { [`x${suffix}`]: across, [`y${suffix}`]: up };
@@ -30,10 +30,10 @@
     });
     // Vega scales a shape by half the root of its size.
     const sized = ({ scale = 1 }) => ({ size: rounded(4 * scale ** 2) });
-    const threads = scene.labels
-      .filter(({ thread }) => thread)
-      .map(({ x, y, thread }) => ({ from: { x, y }, to: { x: x + thread[0], y: y + thread[1] } }));
-    const guides = map.overlay.guides(scene).map((ends) => ({ ...line(ends), colour: view.kit.colours.faint }));
+    const leaders = scene.labels
+      .filter(({ leader }) => leader)
+      .map(({ x, y, leader }) => ({ from: { x, y }, to: { x: x + leader[0], y: y + leader[1] } }));
+    const guides = map.overlay.guides(scene).map((ends) => ({ ...line(ends), colour: view.config.colours.faint }));
     const data = {
       dots: map.dots
         .table(scene)
@@ -45,7 +45,7 @@
           key,
           bulk: rounded(bulk),
         })),
-      lines: [...guides, ...[...scene.links, ...scene.arrows, ...threads].map(line)],
+      lines: [...guides, ...[...scene.links, ...scene.arrows, ...leaders].map(line)],
       heads: scene.arrows
         .filter(({ to }) => onStage(to))
         .map((arrow) => ({ ...at(arrow.to), ...sized(arrow), angle: arrow.angle })),
@@ -61,13 +61,13 @@
         align: ALIGNS[anchor],
         font: scene.font.size,
         weight: bold ? "bold" : "normal",
-        colour: colours[kind] ?? (scene.marks.length ? view.kit.colours.muted : colours.chosen),
+        colour: colours[kind] ?? (scene.marks.length ? view.config.colours.muted : colours.chosen),
       })),
     };
-    const keys = scene.tones.key.slice(2).map(({ name }) => name);
+    const keys = scene.colouring.key.slice(2).map(({ name }) => name);
     const signals = {
       ...map.dots.parameters(scene, light),
-      dimming: scene.strength,
+      dimming: scene.opacity,
       legendKeys: keys.length <= MOST_IN_LEGEND ? keys : [],
       legendFates: view.neighbours.length ? ["kept", "lost", "false"] : [],
     };
@@ -113,7 +113,7 @@
   function downloads(figure, allPanels, columns = 1) {
     const panels = () => allPanels().filter(({ view }) => view.scene);
     const size = columns > 1 ? PANEL_SIZE : LONE_SIZE;
-    const charts = () => figure.load(allPanels()[0].view.kit.downloadsFile);
+    const charts = () => figure.load(allPanels()[0].view.config.downloadsFile);
     return {
       async svg() {
         const { chart } = await charts();
@@ -129,7 +129,7 @@
           Math.min(columns, pictures.length) * wide,
           Math.ceil(pictures.length / columns) * high,
         ];
-        const paper = Flatwords.svg("rect", { width, height, fill: allPanels()[0].view.kit.colours.paper });
+        const paper = Flatwords.svg("rect", { width, height, fill: allPanels()[0].view.config.colours.paper });
         const sheet = Flatwords.svg("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, paper, pictures);
         return new XMLSerializer().serializeToString(sheet);
       },
@@ -140,7 +140,7 @@
         const whole = concat.length === 1 ? concat[0] : { columns, concat, resolve: { scale } };
         return {
           $schema: spec.$schema,
-          config: { ...spec.config, background: allPanels()[0].view.kit.colours.paper },
+          config: { ...spec.config, background: allPanels()[0].view.config.colours.paper },
           ...whole,
         };
       },

@@ -1,8 +1,8 @@
 /* Where points fall on the stage. A camera is {zoom, x, y, yaw, pitch}; angles are in degrees. */
 (function (map) {
   /** Half the stage's width at zoom 1, where the points reach from -1 to 1. */
-  const REACH = 1.1;
-  const ROAM = 1.25;
+  const HALF_EXTENT = 1.1;
+  const PAN_LIMIT = 1.25;
   const HOME = Object.freeze({ zoom: 1, x: 0, y: 0, yaw: 0, pitch: 0 });
   const MOST_ZOOM = 200;
 
@@ -57,7 +57,7 @@
     return rotated;
   }
 
-  const pixelsPerUnit = (camera, size) => (size * camera.zoom) / (2 * REACH);
+  const pixelsPerUnit = (camera, size) => (size * camera.zoom) / (2 * HALF_EXTENT);
 
   /** Pixels across and down, and depth, for each row of points that are already rotated. */
   function toPixels(xyz, camera, size) {
@@ -77,9 +77,9 @@
   }
 
   /** Keep the map on the stage: at zoom 1 it cannot move, and far in its edge can reach the middle. */
-  function confine(camera) {
+  function constrain(camera) {
     const zoom = clamp(camera.zoom, 1, MOST_ZOOM);
-    const slack = ROAM * (1 - 1 / zoom);
+    const slack = PAN_LIMIT * (1 - 1 / zoom);
     return {
       zoom,
       x: clamp(camera.x, -slack, slack),
@@ -89,18 +89,18 @@
     };
   }
 
-  /** Zoom by a factor, and carry what lay under one pixel to another. */
-  function carry(camera, size, from, to, factor = 1) {
+  /** Zoom by a factor, and panZoom what lay under one pixel to another. */
+  function panZoom(camera, size, from, to, factor = 1) {
     const [x, y] = fromPixel(from, camera, size);
     const zoomed = { ...camera, zoom: clamp(camera.zoom * factor, 1, MOST_ZOOM), x: 0, y: 0 };
     const [offX, offY] = fromPixel(to, zoomed, size);
-    return confine({ ...zoomed, x: x - offX, y: y - offY });
+    return constrain({ ...zoomed, x: x - offX, y: y - offY });
   }
 
   /** The camera that fills the stage with a box [left, bottom, right, top], with a margin for labels. */
   function framing(camera, [left, bottom, right, top]) {
-    const zoom = (1.7 * REACH) / Math.max(right - left, top - bottom, 1e-6);
-    return confine({ ...camera, zoom, x: (left + right) / 2, y: (bottom + top) / 2 });
+    const zoom = (1.7 * HALF_EXTENT) / Math.max(right - left, top - bottom, 1e-6);
+    return constrain({ ...camera, zoom, x: (left + right) / 2, y: (bottom + top) / 2 });
   }
 
   const same = (one, other) => Object.keys(HOME).every((key) => Math.abs(one[key] - other[key]) < 1e-9);
@@ -118,7 +118,7 @@
   }
 
   /** The row with the lowest cost, which is given its offset from a pixel. -1 if none costs less than `limit`. */
-  function cheapest(pixels, [across, down], limit, cost) {
+  function lowestCost(pixels, [across, down], limit, cost) {
     let best = -1;
     for (let at = 0; at < pixels.length; at += 3) {
       const price = cost(pixels[at] - across, pixels[at + 1] - down, at / 3);
@@ -128,7 +128,7 @@
   }
 
   map.geometry = {
-    REACH,
+    HALF_EXTENT,
     HOME,
     clamp,
     fit,
@@ -136,11 +136,11 @@
     pixelsPerUnit,
     toPixels,
     fromPixel,
-    confine,
-    carry,
+    constrain,
+    panZoom,
     framing,
     same,
     blendCameras,
-    cheapest,
+    lowestCost,
   };
 })((Flatwords.map ??= {}));

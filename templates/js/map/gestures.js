@@ -1,6 +1,6 @@
 /* Mouse, touch and keys on a map's stage. The wheel and an upright swipe belong to the page, which must scroll. */
 (function (map) {
-  const { carry, confine } = map.geometry;
+  const { panZoom, constrain } = map.geometry;
   const TAP_SLOP = 6;
   const DOUBLE_TAP = { milliseconds: 350, pixels: 16 };
   const DEGREES_ACROSS_STAGE = 200;
@@ -14,11 +14,11 @@
 
   const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
   const between = (one, other) => [(one[0] + other[0]) / 2, (one[1] + other[1]) / 2];
-  const turned = (camera, across, down) => confine({ ...camera, yaw: camera.yaw + across, pitch: camera.pitch + down });
+  const turned = (camera, across, down) => constrain({ ...camera, yaw: camera.yaw + across, pitch: camera.pitch + down });
 
   function listenToPointers(view) {
     const { stage } = view;
-    const fingers = new Map();
+    const pointers = new Map();
     let drag = null;
     let lastTap = null;
 
@@ -30,38 +30,38 @@
 
     stage.addEventListener("pointerdown", (event) => {
       if (event.button || !isOurs(event)) return;
-      fingers.set(event.pointerId, pixelOf(event));
+      pointers.set(event.pointerId, pixelOf(event));
       stage.setPointerCapture(event.pointerId);
-      if (fingers.size === 1)
-        drag = { start: pixelOf(event), moved: false, boxing: view.boxer.armed || event.shiftKey };
+      if (pointers.size === 1)
+        drag = { start: pixelOf(event), moved: false, boxing: view.boxSelect.armed || event.shiftKey };
       else Object.assign(drag, { moved: true, boxing: false });
     });
 
     stage.addEventListener("pointermove", (event) => {
       const here = pixelOf(event);
-      const before = fingers.get(event.pointerId);
+      const before = pointers.get(event.pointerId);
       if (!before)
-        return view.pointer.at(isOurs(event) && event.pointerType !== "touch" ? view.pointer.rowNear(here, 48) : -1);
+        return view.hover.at(isOurs(event) && event.pointerType !== "touch" ? view.hover.rowNear(here, 48) : -1);
       if (!drag.moved && apart(here, drag.start) < TAP_SLOP) return;
       // The browser takes a moment to claim an upright swipe for scrolling. The map must not stir meanwhile.
       const upright = Math.abs(here[1] - drag.start[1]) > Math.abs(here[0] - drag.start[0]);
       if (!drag.moved) drag.scrolling = event.pointerType === "touch" && upright && !drag.boxing;
       drag.moved = true;
-      fingers.set(event.pointerId, here);
-      const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
+      pointers.set(event.pointerId, here);
+      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
       const { camera, size } = view;
       if (other) {
         const factor = apart(here, other) / (apart(before, other) || 1);
-        view.steer(carry(camera, size, between(before, other), between(here, other), factor));
+        view.moveCamera(panZoom(camera, size, between(before, other), between(here, other), factor));
       } else if (drag.scrolling) {
         return;
       } else if (drag.boxing) {
-        view.boxer.outline(drag.start, here);
-      } else if (view.scene?.solid) {
+        view.boxSelect.outline(drag.start, here);
+      } else if (view.scene?.is3d) {
         const rate = DEGREES_ACROSS_STAGE / size;
-        view.steer(turned(camera, (here[0] - before[0]) * rate, (here[1] - before[1]) * rate));
+        view.moveCamera(turned(camera, (here[0] - before[0]) * rate, (here[1] - before[1]) * rate));
       } else {
-        view.steer(carry(camera, size, before, here));
+        view.moveCamera(panZoom(camera, size, before, here));
       }
     });
 
@@ -74,23 +74,23 @@
         lastTap = null;
       } else {
         lastTap = { time: event.timeStamp, here, word: view.shown.word };
-        view.choose(view.pointer.rowNear(here));
+        view.choose(view.hover.rowNear(here));
       }
     }
 
     function lift(event) {
-      if (!fingers.delete(event.pointerId) || fingers.size) return;
+      if (!pointers.delete(event.pointerId) || pointers.size) return;
       const finished = event.type === "pointerup" && view.scene;
-      view.boxer.outline(null);
+      view.boxSelect.outline(null);
       if (finished && !drag.moved) tap(event, drag.start);
-      else if (finished && drag.boxing) view.boxer.isolate(drag.start, pixelOf(event));
-      else view.settle();
+      else if (finished && drag.boxing) view.boxSelect.isolate(drag.start, pixelOf(event));
+      else view.commitCamera();
     }
 
     stage.addEventListener("pointerup", lift);
     stage.addEventListener("pointercancel", lift);
-    stage.addEventListener("pointerleave", () => view.pointer.at(-1));
-    // Without this, two fingers that drift up or down together would scroll the page in mid-pinch.
+    stage.addEventListener("pointerleave", () => view.hover.at(-1));
+    // Without this, two pointers that drift up or down together would scroll the page in mid-pinch.
     stage.addEventListener(
       "touchmove",
       (event) => {
@@ -107,7 +107,7 @@
         event.preventDefault();
         const here = pixelOf(event);
         const notches = map.geometry.clamp(event.deltaY * (event.deltaMode ? 20 : 1), -40, 40);
-        view.steer(carry(view.camera, view.size, here, here, Math.exp(-notches / 100)), { thenSettle: true });
+        view.moveCamera(panZoom(view.camera, view.size, here, here, Math.exp(-notches / 100)), { thenCommit: true });
       },
       { passive: false },
     );
@@ -117,24 +117,24 @@
     function arrow([across, down], shift) {
       const { camera, size, scene } = view;
       const middle = [size / 2, size / 2];
-      if (scene.solid === shift) view.pointer.step(across, down);
-      else if (scene.solid) view.steer(turned(camera, across * KEY_DEGREES, down * KEY_DEGREES), { thenSettle: true });
+      if (scene.is3d === shift) view.hover.step(across, down);
+      else if (scene.is3d) view.moveCamera(turned(camera, across * KEY_DEGREES, down * KEY_DEGREES), { thenCommit: true });
       else
-        view.steer(carry(camera, size, middle, [size * (0.5 - across / 8), size * (0.5 - down / 8)]), {
-          thenSettle: true,
+        view.moveCamera(panZoom(camera, size, middle, [size * (0.5 - across / 8), size * (0.5 - down / 8)]), {
+          thenCommit: true,
         });
     }
 
     const actions = new Map(
       Object.entries({
-        Enter: () => view.choose(view.pointer.row),
-        " ": () => view.choose(view.pointer.row),
+        Enter: () => view.choose(view.hover.row),
+        " ": () => view.choose(view.hover.row),
         Escape: () => view.on.choose?.(null),
         "+": () => view.zoomBy(2),
         "=": () => view.zoomBy(2),
         "-": () => view.zoomBy(0.5),
         0: () => view.reset(),
-        b: () => view.boxer.isolate(),
+        b: () => view.boxSelect.isolate(),
       }),
     );
 
@@ -145,7 +145,7 @@
       else return;
       event.preventDefault();
     });
-    view.stage.addEventListener("blur", () => view.pointer.at(-1));
+    view.stage.addEventListener("blur", () => view.hover.at(-1));
   }
 
   /** Wire the zoom buttons inside an element to some views. Returns a function that brings them up to date. */
@@ -156,7 +156,7 @@
       out: (view) => view.zoomBy(0.5),
       reset: (view) => view.reset(),
       // Pressed from the keyboard there is nothing to drag with, so it takes what is in view.
-      box: (view, event) => (event.detail ? view.boxer.arm(!view.boxer.armed) : view.boxer.isolate()),
+      box: (view, event) => (event.detail ? view.boxSelect.arm(!view.boxSelect.armed) : view.boxSelect.isolate()),
     };
     for (const [name, act] of Object.entries(actions)) {
       button(name).addEventListener("click", (event) => views.forEach((view) => view.scene && act(view, event)));
@@ -167,7 +167,7 @@
       button("reset").hidden = atHome;
       button("box").setAttribute(
         "aria-pressed",
-        views.some((view) => view.boxer.armed),
+        views.some((view) => view.boxSelect.armed),
       );
     };
   }

@@ -18,18 +18,18 @@
   const MOST_TRIES = 600;
   const MOST_MARKS = 80;
   const AREA_PER_LABEL = 2600;
-  const ELBOW_ROOM = 7;
+  const LABEL_MARGIN = 7;
   const PIXELS_PER_RING = 74;
   const CELL = 40;
 
-  const ruler = document.createElement("canvas").getContext("2d");
+  const textContext = document.createElement("canvas").getContext("2d");
   const widths = new Map();
 
   function measure(text, font) {
     const key = `${font}\n${text}`;
     if (!widths.has(key)) {
-      if (ruler.font !== font) ruler.font = font;
-      widths.set(key, ruler.measureText(text).width);
+      if (textContext.font !== font) textContext.font = font;
+      widths.set(key, textContext.measureText(text).width);
     }
     return widths.get(key);
   }
@@ -46,7 +46,7 @@
   }
 
   /** Boxes that are taken, as [x, y, half width, half height], filed by the cells of a grid that they touch. */
-  class Room {
+  class CollisionGrid {
     cells = new Map();
 
     constructor(size) {
@@ -84,14 +84,14 @@
    * `taken` lists boxes to stay out of.
    */
   function place({ marks, plain, overDots, spaced, size, font, radius, hints, taken }) {
-    const room = new Room(size);
+    const grid = new CollisionGrid(size);
     const labels = [];
     const onStage = ({ x, y }) => x >= 0 && y >= 0 && x <= size && y <= size;
-    taken.forEach((box) => room.take(box));
+    taken.forEach((box) => grid.take(box));
     marks = marks.filter(onStage);
-    marks.forEach(({ x, y }) => room.take([x, y, MARK_RADIUS - 1, MARK_RADIUS - 1]));
+    marks.forEach(({ x, y }) => grid.take([x, y, MARK_RADIUS - 1, MARK_RADIUS - 1]));
 
-    function settle(point, gap, rings, margin = 0) {
+    function placeLabel(point, gap, rings, margin = 0) {
       const slots = rings * DIRECTIONS.length;
       const text = shorten(point.text);
       const wide = measure(text, `${point.bold ? "bold " : ""}${font.size}px ${font.family}`) / 2 + 1;
@@ -102,24 +102,24 @@
         const [across, down] = DIRECTIONS[slot % DIRECTIONS.length];
         const reach = (gap + ring * RING_STEP) * (across && down ? 0.75 : 1);
         const box = [point.x + across * (reach + wide), point.y + down * (reach + high), wide, high];
-        if (!room.isFree(box)) continue;
-        room.take([box[0], box[1], wide + 2 * margin, high + 2 * margin]);
+        if (!grid.isFree(box)) continue;
+        grid.take([box[0], box[1], wide + 2 * margin, high + 2 * margin]);
         const anchor = ["end", "middle", "start"][across + 1];
-        const thread = ring ? [across * reach, down * reach] : null;
-        labels.push({ ...point, text, slot, dx: across * (reach + 1), dy: box[1] - point.y, anchor, thread, box });
+        const leader = ring ? [across * reach, down * reach] : null;
+        labels.push({ ...point, text, slot, dx: across * (reach + 1), dy: box[1] - point.y, anchor, leader, box });
         return;
       }
     }
 
     for (const mark of marks.filter(({ text }) => text).slice(0, MOST_MARKS)) {
       const rings = mark.bold || mark.kind === "picked" ? RINGS : Math.min(RINGS, Math.floor(size / PIXELS_PER_RING));
-      settle(mark, MARK_RADIUS + 1.5, Math.max(1, rings));
+      placeLabel(mark, MARK_RADIUS + 1.5, Math.max(1, rings));
     }
-    if (!overDots) plain.forEach(({ x, y }) => room.take([x, y, radius * 0.6, radius * 0.6]));
+    if (!overDots) plain.forEach(({ x, y }) => grid.take([x, y, radius * 0.6, radius * 0.6]));
     const hinted = (point) => hints.has(point.row);
     for (const point of [...plain.filter(hinted), ...plain.filter((point) => !hinted(point))]) {
       if (labels.length * AREA_PER_LABEL >= size * size) break;
-      settle(point, radius + 1.5, 1, spaced ? ELBOW_ROOM : 0);
+      placeLabel(point, radius + 1.5, 1, spaced ? LABEL_MARGIN : 0);
     }
     return labels;
   }

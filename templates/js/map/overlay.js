@@ -15,8 +15,8 @@
   const line = (classes, from, to) => svg("line", { class: classes, x1: from.x, y1: from.y, x2: to.x, y2: to.y });
   const classesOf = (base, { kind, spot }) => [base, kind && `is-${kind}`, spot && "is-spot"].filter(Boolean).join(" ");
 
-  /** Two hoops around a solid map, as on a globe, so that the eye can tell how it is turned. */
-  function hoops({ camera, size }) {
+  /** Two greatCircles around a solid map, as on a globe, so that the eye can tell how it is turned. */
+  function greatCircles({ camera, size }) {
     const { rotate, toPixels } = map.geometry;
     return [(cos, sin) => [cos, 0.3 * sin, 0.954 * sin], (cos, sin) => [0.3 * sin, cos, 0.954 * sin]].map((hoop) => {
       const angles = Array.from({ length: RING_POINTS }, (_, step) => (2 * Math.PI * step) / RING_POINTS);
@@ -73,15 +73,15 @@
 
   function draw(element, scene) {
     const { shapes } = scene;
-    const parts = scene.solid ? hoops(scene) : [];
+    const parts = scene.is3d ? greatCircles(scene) : [];
     for (const { from, to } of guides(scene)) parts.push(line("map-guide", from, to));
     for (const link of scene.links) parts.push(line(classesOf("map-link", link), link.from, link.to));
     for (const { from, to, angle, scale } of scene.arrows) {
       const transform = `translate(${to.x} ${to.y}) rotate(${angle}) scale(${scale})`;
       parts.push(line("map-arrow", from, to), svg("path", { class: "map-arrow-head", d: "M1 0L-8 4V-4Z", transform }));
     }
-    for (const { x, y, thread, kind } of scene.labels) {
-      if (thread) parts.push(line(classesOf("map-thread", { kind }), { x, y }, { x: x + thread[0], y: y + thread[1] }));
+    for (const { x, y, leader, kind } of scene.labels) {
+      if (leader) parts.push(line(classesOf("map-leader", { kind }), { x, y }, { x: x + leader[0], y: y + leader[1] }));
     }
     for (const mark of [...scene.marks].reverse()) {
       const transform = `translate(${mark.x.toFixed(1)} ${mark.y.toFixed(1)}) scale(${mark.scale ?? 1})`;

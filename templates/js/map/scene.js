@@ -17,7 +17,7 @@
   const dotRadius = (count, zoom) => geometry.clamp(11 * count ** -0.24 * zoom ** 0.35, 1, 4.2);
 
   /** They fade as they crowd too, so that labels can be read over them. */
-  const dotStrength = (count, zoom) => geometry.clamp(((400 * zoom ** 2) / count) ** 0.2, 0.55, 1);
+  const dotOpacity = (count, zoom) => geometry.clamp(((400 * zoom ** 2) / count) ** 0.2, 0.55, 1);
 
   /** Marks in order of importance. A word that has two reasons to be marked takes the first. */
   function marksOf({ points, word, spot, marks, arrows }, neighbours, pointAt, pointNear) {
@@ -39,12 +39,12 @@
   }
 
   /**
-   * `frame` holds what the view has worked out: xyz (rotated), camera, size, font, dotScale, tones, neighbours,
+   * `frame` holds what the view has worked out: xyz (rotated), camera, size, font, dotScale, colouring, neighbours,
    * place (see geometry.fit), hints and taken (see labels.place), and whether things are `moving`.
    */
   function compose(shown, frame) {
     const { points } = shown;
-    const { camera, size, font, tones, hints, moving } = frame;
+    const { camera, size, font, colouring, hints, moving } = frame;
     const pixels = geometry.toPixels(frame.xyz, camera, size);
     const pointAt = (row) => ({
       row,
@@ -63,7 +63,7 @@
     const [grouped, others] = [[], []];
     for (let row = 0; row < points.words.length; row++) {
       const away = Math.max(Math.abs(pixels[row * 3] - size / 2), Math.abs(pixels[row * 3 + 1] - size / 2));
-      if (away <= size / 2 && tones.ofRow[row] && !marked.has(row)) (points.groups?.[row] ? grouped : others).push(row);
+      if (away <= size / 2 && colouring.ofRow[row] && !marked.has(row)) (points.groups?.[row] ? grouped : others).push(row);
     }
     const inSight = grouped.concat(others);
     const crowded = inSight.length * AREA_PER_DOT > size * size;
@@ -95,9 +95,9 @@
       pixels,
       radius,
       crowded,
-      strength: dotStrength(points.words.length, camera.zoom) * (marks.length && !shown.group ? BEHIND_MARKS : 1),
+      opacity: dotOpacity(points.words.length, camera.zoom) * (marks.length && !shown.group ? BEHIND_MARKS : 1),
       marks,
-      solid: shown.layout.coords[0].length === 3,
+      is3d: shown.layout.coords[0].length === 3,
       origin: shown.axes && pointNear([0, 0]),
       links: marks.filter(({ row }) => related.has(row)).map((mark) => ({ ...mark, from: marks[0], to: mark })),
       arrows,

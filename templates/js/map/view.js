@@ -1,10 +1,10 @@
 /*
  * One live map. Everything that draws a scatter is built on this.
  *
- *   const view = new Flatwords.map.View(stage, kit, { choose(word) {}, box(box) {}, camera(camera) {} });
+ *   const view = new Flatwords.map.View(stage, config, { choose(word) {}, box(box) {}, camera(camera) {} });
  *   view.show({ points, layout, word: "king" });
  *
- * `stage` is the .map-stage of the macro `stage` in figures/map-parts.html, and `kit` is `Payload().kit()` of
+ * `stage` is the .map-stage of the macro `stage` in figures/map-parts.html, and `config` is `Payload().config()` of
  * figures/map/payload.py, whose `files` must be published. Load the scripts "map" and the styles "map.css".
  * The view only reports what the reader does: `choose` (a word, or null), `box` ([left, bottom, right, top], or
  * null) and `camera`. The owner decides, and calls `show`. The camera alone moves of its own accord.
@@ -24,12 +24,12 @@
  *
  * To read: view.neighbours ([{row, fate, closeness}] of the chosen word), view.rowsInFocus(), view.camera, view.shown.
  * To call: view.start(await figure.vega()); view.restyle() when the theme changes; view.zoomBy(), view.reset().
- * map.sights (sights.js) finds cameras, such as one on the chosen word.
+ * map.viewport (viewport.js) finds cameras, such as one on the chosen word.
  * Beside it: map.bindSearch (search.js), map.WordPanel (word-panel.js), map.downloads (downloads.js),
- * map.linkView (link.js), and map.neighbours.nearestOnMap (neighbours.js) to score a layout made in the page.
+ * map.bindViewState (view-state.js), and map.neighbours.nearestOnMap (neighbours.js) to score a layout made in the page.
  */
 (function (map) {
-  const { geometry, sights, scene: scenery } = map;
+  const { geometry } = map;
   const { same, blendCameras } = geometry;
   const ZOOM_MILLISECONDS = 260;
   const PAUSE_MILLISECONDS = 140;
@@ -56,16 +56,16 @@
     camera = geometry.HOME;
     neighbours = [];
     scene = null;
-    #memory = new Map();
+    #memos = new Map();
     #frame = 0;
     #pause = 0;
-    #steered = false;
+    #cameraMoved = false;
 
-    constructor(stage, kit, on = {}) {
-      Object.assign(this, { stage, kit, on });
-      this.sheet = new map.Sheet(stage);
-      this.boxer = new map.Boxer(this);
-      this.pointer = new map.Pointer(this);
+    constructor(stage, config, on = {}) {
+      Object.assign(this, { stage, config, on });
+      this.layers = new map.Layers(stage);
+      this.boxSelect = new map.BoxSelect(this);
+      this.hover = new map.Hover(this);
       this.buttons = stage.querySelector(".map-buttons");
       this.onChange = this.buttons && map.gestures.bindButtons(this.buttons, [this]);
       stage.tabIndex = 0;
@@ -73,7 +73,7 @@
       map.gestures.listen(this);
       new ResizeObserver(() => {
         if (stage.clientWidth === this.size) return;
-        this.sheet.measure();
+        this.layers.measure();
         this.#draw();
       }).observe(stage);
     }
@@ -83,24 +83,24 @@
     }
 
     get size() {
-      return this.sheet.size;
+      return this.layers.size;
     }
 
     /** x, y, z per row, as the camera sees them. */
     get rotated() {
       const { yaw, pitch } = this.camera;
-      return this.#remember("rotated", [this.fitted, yaw, pitch], () => geometry.rotate(this.fitted.xyz, this.camera));
+      return this.#memo("rotated", [this.fitted, yaw, pitch], () => geometry.rotate(this.fitted.xyz, this.camera));
     }
 
     /** The same view laid out afresh at another size, for downloads. */
     sceneAt(size) {
-      const font = { ...this.sheet.font, size: 12 };
+      const font = { ...this.layers.font, size: 12 };
       const frame = { ...this.scene, xyz: this.rotated, camera: this.camera, moving: false };
-      return scenery.compose(this.shown, { ...frame, size, font, dotScale: 1.1, hints: new Map(), taken: [] });
+      return map.scene.compose(this.shown, { ...frame, size, font, dotScale: 1.1, hints: new Map(), taken: [] });
     }
 
     start(embed) {
-      return this.sheet.dots.start(embed, this.kit.chart);
+      return this.layers.dots.start(embed, this.config.chart);
     }
 
     restyle() {
@@ -110,19 +110,19 @@
     show({ camera = this.camera, ...changes }, milliseconds = 0) {
       const before = { ...this.shown, xyz: this.xyz, camera: this.scene?.camera };
       const { points, layout, turn, word } = Object.assign(this.shown, changes);
-      this.pointer.at(-1);
+      this.hover.at(-1);
       if (!layout) return this.#clear();
-      this.camera = geometry.confine(layout.coords[0].length === 3 ? camera : { ...camera, yaw: 0, pitch: 0 });
-      this.fitted = this.#remember("fit", [layout.coords, turn], () => geometry.fit(layout.coords, turn));
-      const row = scenery.rowOf(points, word);
-      this.neighbours = this.#remember("neighbours", [points.neighbours, layout.coords, row], () =>
+      this.camera = geometry.constrain(layout.coords[0].length === 3 ? camera : { ...camera, yaw: 0, pitch: 0 });
+      this.fitted = this.#memo("fit", [layout.coords, turn], () => geometry.fit(layout.coords, turn));
+      const row = map.scene.rowOf(points, word);
+      this.neighbours = this.#memo("neighbours", [points.neighbours, layout.coords, row], () =>
         row === undefined || !points.neighbours ? [] : map.neighbours.compare(points, layout, row),
       );
       const sources =
         before.points &&
         before.points.words !== points.words &&
-        points.words.map((name) => scenery.rowOf(before.points, name));
-      if (sources) this.sheet.renumber(sources);
+        points.words.map((name) => map.scene.rowOf(before.points, name));
+      if (sources) this.layers.renumber(sources);
 
       const target = this.fitted.xyz;
       const moved = before.xyz !== target;
@@ -133,47 +133,47 @@
         : before.xyz;
       this.#animate(milliseconds, (share) => {
         const between = blendCameras(before.camera, this.camera, share);
-        if (!moved && points.words.length > MOST_REDRAWN && !this.scene.solid)
-          return this.sheet.slide(this.scene.camera, between);
+        if (!moved && points.words.length > MOST_REDRAWN && !this.scene.is3d)
+          return this.layers.slide(this.scene.camera, between);
         this.#paint(moved ? target.map((value, at) => start[at] + (value - start[at]) * share) : target, between, true);
       });
       this.onChange?.();
     }
 
     /** Follow a gesture. A pan or zoom only slides what is already drawn, which costs the same at any size. */
-    steer(camera, { thenSettle = false } = {}) {
+    moveCamera(camera, { thenCommit = false } = {}) {
       if (!this.scene || same(camera, this.camera)) return;
       this.#stop();
-      this.pointer.at(-1);
+      this.hover.at(-1);
       this.camera = camera;
-      this.#steered = true;
+      this.#cameraMoved = true;
       const drawn = this.scene.camera;
-      if (camera.yaw === drawn.yaw && camera.pitch === drawn.pitch) this.sheet.slide(drawn, camera);
+      if (camera.yaw === drawn.yaw && camera.pitch === drawn.pitch) this.layers.slide(drawn, camera);
       else this.#frame = requestAnimationFrame(() => this.#paint(this.fitted.xyz, camera, true));
-      if (thenSettle || this.shown.points.words.length <= MOST_REDRAWN) {
-        this.#pause = setTimeout(() => this.settle(), PAUSE_MILLISECONDS);
+      if (thenCommit || this.shown.points.words.length <= MOST_REDRAWN) {
+        this.#pause = setTimeout(() => this.commitCamera(), PAUSE_MILLISECONDS);
       }
     }
 
     /** End a gesture: draw properly, and tell the owner. */
-    settle() {
-      if (!this.#steered) return;
-      this.#steered = false;
+    commitCamera() {
+      if (!this.#cameraMoved) return;
+      this.#cameraMoved = false;
       this.#draw();
       this.on.camera?.(this.camera);
     }
 
     zoomBy(factor) {
-      this.fly(sights.zoomed(this, factor));
+      this.flyTo(map.viewport.zoomed(this, factor));
     }
 
     reset() {
-      this.fly(geometry.HOME);
+      this.flyTo(geometry.HOME);
       if (this.shown.box) this.on.box?.(null);
     }
 
     rowsInFocus() {
-      const { ofRow } = this.tones;
+      const { ofRow } = this.colouring;
       return [...ofRow.keys()].filter((row) => ofRow[row]);
     }
 
@@ -182,7 +182,7 @@
     }
 
     /** Glide to a camera, and tell the owner. */
-    fly(camera) {
+    flyTo(camera) {
       this.show({ camera }, ZOOM_MILLISECONDS);
       this.on.camera?.(this.camera);
     }
@@ -192,25 +192,25 @@
     }
 
     /** Work something out again only when what it depends on has changed. */
-    #remember(name, inputs, work) {
-      const known = this.#memory.get(name);
+    #memo(name, inputs, work) {
+      const known = this.#memos.get(name);
       if (!known?.inputs.every((input, index) => input === inputs[index]))
-        this.#memory.set(name, { inputs, value: work() });
-      return this.#memory.get(name).value;
+        this.#memos.set(name, { inputs, value: work() });
+      return this.#memos.get(name).value;
     }
 
-    /** Each row's colour; see tones.js. It is the same object for as long as it holds. */
-    get tones() {
+    /** Each row's colour; see colouring.js. It is the same object for as long as it holds. */
+    get colouring() {
       if (!this.shown.layout) return null;
       const { points, layout, colour, group, box } = this.shown;
-      return this.#remember("tones", [points.words, points.groups, layout, colour, group, String(box)], () => {
-        const inside = box ? this.boxer.holds(box) : () => true;
-        return map.tones.assign(
+      return this.#memo("colouring", [points.words, points.groups, layout, colour, group, String(box)], () => {
+        const inside = box ? this.boxSelect.holds(box) : () => true;
+        return map.colouring.assign(
           points,
           layout,
           colour,
           (row) => (!group || points.groups?.[row] === group) && inside(row),
-          this.kit.colours,
+          this.config.colours,
         );
       });
     }
@@ -236,7 +236,7 @@
       this.#stop();
       this.scene = null;
       this.neighbours = [];
-      this.sheet.clear();
+      this.layers.clear();
     }
 
     #draw() {
@@ -247,37 +247,37 @@
     }
 
     /** Move the buttons clear of the points, and return the boxes that labels must keep out of. */
-    #seatButtons() {
+    #placeButtons() {
       if (!this.buttons) return [];
-      const { fitted, size, kit } = this;
+      const { fitted, size, config } = this;
       // A solid map is a ball, which leaves every corner free however it is turned.
-      const { name, x, y } = this.#remember("corner", [fitted, size], () =>
+      const { name, x, y } = this.#memo("corner", [fitted, size], () =>
         this.shown.layout.coords[0].length === 3
-          ? sights.CORNERS[0]
-          : sights.emptiestCorner(fitted.xyz, size, kit.buttons),
+          ? map.viewport.CORNERS[0]
+          : map.viewport.emptiestCorner(fitted.xyz, size, config.buttons),
       );
       this.buttons.dataset.corner = name;
-      return [[x * size, y * size, ...kit.buttons]];
+      return [[x * size, y * size, ...config.buttons]];
     }
 
     #paint(xyz, camera, moving) {
-      const { size, font, dotScale } = this.sheet;
+      const { size, font, dotScale } = this.layers;
       this.xyz = xyz;
-      this.scene = scenery.compose(this.shown, {
+      this.scene = map.scene.compose(this.shown, {
         xyz: moving ? geometry.rotate(xyz, camera) : this.rotated,
         camera,
         size,
         font,
         dotScale,
         neighbours: this.neighbours,
-        hints: this.sheet.hints(moving),
+        hints: this.layers.hints(moving),
         moving,
-        tones: this.tones,
+        colouring: this.colouring,
         place: this.fitted.place,
-        shapes: this.kit.shapes,
-        taken: this.#seatButtons(),
+        shapes: this.config.shapes,
+        taken: this.#placeButtons(),
       });
-      this.sheet.draw(this.scene);
+      this.layers.draw(this.scene);
     }
   }
 

@@ -1,6 +1,6 @@
 /* The figures "map" and "map-grid". The reader changes the state, and `render` makes everything agree with it. */
 (function (map) {
-  const { sights } = map;
+  const { viewport } = map;
   const MOVE_MILLISECONDS = 650;
 
   class MapFigure {
@@ -62,7 +62,7 @@
 
     #panel(stage, index) {
       const suffix = index ? String(index + 1) : "";
-      const link = map.linkView(this.state, suffix, this.data.start[`zoom${suffix}`]);
+      const link = map.bindViewState(this.state, suffix, this.data.start[`zoom${suffix}`]);
       const choose = (word) => {
         const own = this.anchored ? { spot: word ?? "" } : { word: word ?? "", spot: "" };
         this.state.set({ ...own, panel: index });
@@ -71,9 +71,9 @@
         link.box(drawn);
         // A chosen word outside the box would only fade the words inside. In a grid, other panels still show it.
         const row = map.scene.rowOf(view.shown.points, view.shown.word);
-        if (drawn && !this.data.columns && row !== undefined && !view.boxer.holds(drawn)(row)) choose(null);
+        if (drawn && !this.data.columns && row !== undefined && !view.boxSelect.holds(drawn)(row)) choose(null);
       };
-      const view = new map.View(stage, this.data.kit, { choose, camera: link.camera, box });
+      const view = new map.View(stage, this.data.config, { choose, camera: link.camera, box });
       stage.closest(".map-panel")?.firstElementChild.addEventListener("click", () => this.state.set("panel", index));
       return { ...this.data.panels[index], stage, view, link };
     }
@@ -88,23 +88,23 @@
         );
       this.goTo = (word) => {
         if (this.anchored) state.set("spot", word ?? "");
-        else state.set({ word: word ?? "", spot: "", ...cameras((view) => sights.revealing(view, word)) });
+        else state.set({ word: word ?? "", spot: "", ...cameras((view) => viewport.revealing(view, word)) });
       };
       // A chosen word's marks would take the labels, and a close-up may have none of the group in sight.
       this.pickGroup = (group) =>
         state.set({
           group,
-          ...(group && { word: "", spot: "", ...cameras((view) => sights.revealingGroup(view, group)) }),
+          ...(group && { word: "", spot: "", ...cameras((view) => viewport.revealingGroup(view, group)) }),
         });
-      this.follow = () => state.set(cameras((view) => sights.revealing(view, view.shown.word)));
+      this.follow = () => state.set(cameras((view) => viewport.revealing(view, view.shown.word)));
       this.wordPanel = new map.WordPanel(root.querySelector(".map-word"), {
         choose: this.goTo,
         spot: (word) =>
           state.set({
             spot: word ?? "",
-            ...cameras((view) => (sights.revealing(view, word) === view.camera ? view.camera : sights.whole(view))),
+            ...cameras((view) => (viewport.revealing(view, word) === view.camera ? view.camera : viewport.whole(view))),
           }),
-        near: () => state.set(cameras((view) => (view.neighbours.length ? sights.closeUp(view) : view.camera))),
+        near: () => state.set(cameras((view) => (view.neighbours.length ? viewport.closeUp(view) : view.camera))),
       });
 
       const search = root.querySelector(".map-search");
@@ -165,7 +165,7 @@
 
     async render(followWord = false) {
       const { state, data } = this;
-      const turn = ++this.renders;
+      this.renders++;
       const entries = this.facets.entries();
       const withNeighbours = Boolean(state.get("word") || this.anchored || this.options.open);
       // A tap is answered at once, even if the lists of neighbours are still on their way.
@@ -173,20 +173,18 @@
         if (withNeighbours && view.scene && !word && !view.shown.points.neighbours)
           view.show({ word: state.get("word") || null }, MOVE_MILLISECONDS);
       }
-      const loaded = await Promise.all(entries.map((entry) => this.#load(entry, withNeighbours))).catch((error) => {
-        if (turn === this.renders)
-          this.panels.forEach((panel) =>
-            this.#excuse(panel, "This map could not be loaded. Check your connection and try again."),
-          );
-        reportError(error);
-      });
-      if (turn !== this.renders || !loaded) return;
+      const sameMaps = this.panels.every(({ view, shownEntry }, index) => view.scene && shownEntry === entries[index]);
+      const loaded = await this.figure.request(
+        () => Promise.all(entries.map((entry) => this.#load(entry, withNeighbours))),
+        sameMaps ? { stale: ".map-word" } : {},
+      );
+      if (!loaded) return;
 
       const { marks, arrows } = this.sets.get(state.get("pick")) ?? { marks: [], arrows: [] };
       this.panels.forEach((panel, index) => {
-        const entry = (panel.entry = entries[index]);
+        const entry = (panel.entry = panel.shownEntry = entries[index]);
         const { points, layout } = loaded[index];
-        this.#excuse(panel, entry.failure);
+        this.#showFailure(panel, entry.failure);
         panel.stage.setAttribute(
           "aria-label",
           `${entry.title}. ${layout?.coords[0].length === 3 ? "Arrow keys turn it, and with Shift" : "Arrow keys"} step between ${data.noun}s. Enter chooses.`,
@@ -212,7 +210,7 @@
       if (followWord) this.follow();
     }
 
-    #excuse({ stage }, message) {
+    #showFailure({ stage }, message) {
       Object.assign(stage.querySelector(".map-failure"), { hidden: !message, textContent: message ?? "" });
     }
 
@@ -228,14 +226,14 @@
         captions.showPanel(panel, this.panels[index].view, this.anchored, this.panels[index] === this.active),
       );
       each(".map-groups", (legend) =>
-        captions.showGroups(legend, view.shown.points, data.kit.colours.groups, state.get("group"), this.pickGroup),
+        captions.showGroups(legend, view.shown.points, data.config.colours.groups, state.get("group"), this.pickGroup),
       );
       each(".map-placements", (legend) => (legend.hidden = state.get("colour") !== "placement"));
       each(".map-isolated", (line) => captions.showIsolated(line, view, data.noun, () => view.reset()));
       each(".map-tour", (tour) => captions.showTour(tour, data.tour, state));
       // Rebuilding the table under a reader who has just chosen a word from it would lose their place.
-      if (this.options.open && this.tabled !== view.tones) {
-        this.tabled = view.tones;
+      if (this.options.open && this.tabled !== view.colouring) {
+        this.tabled = view.colouring;
         captions.showTable(root.querySelector(".map-table"), view, data.noun, this.goTo);
       }
     }

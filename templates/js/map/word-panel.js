@@ -10,7 +10,7 @@
   const ordinal = (rank) => ["", "second ", "third "][rank] ?? `${rank + 1}th `;
 
   /** What one neighbour shows about the map. */
-  function lesson({ points, layout }, chosen, { row, fate }) {
+  function explanation({ points, layout }, chosen, { row, fate }) {
     const [word, other] = [quoted(points, chosen), quoted(points, row)];
     const truth = `In the full space, ${other} is the ${ordinal(points.neighbours[chosen].indexOf(row))}nearest to ${word}`;
     if (fate === "kept") return `${truth}, and the map keeps it close.`;
@@ -50,7 +50,7 @@
       this.hint.textContent = absent ? `“${map.labels.shorten(word)}” isn’t on this map.` : this.invitation;
       this.hint.hidden = neighbours.length > 0 || !layout;
       root.querySelector(".map-chosen").hidden = !neighbours.length;
-      root.querySelector(".map-lesson")?.remove();
+      root.querySelector(".map-explanation")?.remove();
       if (!neighbours.length) return;
 
       const chosen = map.scene.rowOf(points, word);
@@ -82,12 +82,12 @@
 
       const spotted = neighbours.find(({ row }) => points.words[row] === spot);
       if (spotted) {
-        news = lesson(shown, chosen, spotted);
+        news = explanation(shown, chosen, spotted);
         const onwards = element("button", { type: "button" }, `Go to ${quoted(points, spotted.row)}`);
         onwards.addEventListener("click", () => this.#leaveFor(spot));
         root
           .querySelector(`[data-fate="${spotted.fate}"]`)
-          .append(element("div", { class: "map-lesson" }, news, " ", onwards));
+          .append(element("div", { class: "map-explanation" }, news, " ", onwards));
       }
       // What the page opened with is no news.
       const status = root.querySelector("[role=status]");

@@ -78,7 +78,7 @@ def draw_map(
     payload = Payload(shared=results.shared)
     controls = [_control(f, choices, start, options, results) for f in choices.values if f != panels[0].facet]
     data = {
-        "kit": payload.kit(),
+        "config": payload.config(),
         "noun": noun,
         "labels": options.labels and ("few" if columns else True),
         "columns": columns,

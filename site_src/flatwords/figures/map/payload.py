@@ -45,7 +45,7 @@ class Payload:
     def layout(self, map_: Map, noun: str) -> str:
         return self._add_once(map_.layout, noun, lambda: _layout(map_, noun))
 
-    def kit(self) -> dict[str, Any]:
+    def config(self) -> dict[str, Any]:
         """What any Flatwords.map.View needs, whatever it shows."""
         return {
             "colours": COLOURS,

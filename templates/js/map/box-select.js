@@ -1,6 +1,6 @@
 /* Drawing a box on a view to isolate a region. A box is [left, bottom, right, top], in the units of geometry.js. */
 (function (map) {
-  class Boxer {
+  class BoxSelect {
     /** Whether the next drag draws a box. */
     armed = false;
 
@@ -30,11 +30,11 @@
       const [[x1, y1], [x2, y2]] = [one, other].map((pixel) => map.geometry.fromPixel(pixel, camera, size));
       const box = [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
       // A solid map's box keeps the angles at which it was drawn, so that it holds the same words as the map turns.
-      if (view.scene.solid) box.push(camera.yaw, camera.pitch);
+      if (view.scene.is3d) box.push(camera.yaw, camera.pitch);
       this.arm(false);
       const inside = this.holds(box);
       if (!view.shown.points.words.some((_, row) => inside(row))) return;
-      view.fly(map.geometry.framing(camera, box));
+      view.flyTo(map.geometry.framing(camera, box));
       view.on.box?.(box);
     }
 
@@ -46,5 +46,5 @@
     }
   }
 
-  map.Boxer = Boxer;
+  map.BoxSelect = BoxSelect;
 })((Flatwords.map ??= {}));

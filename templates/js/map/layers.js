@@ -1,12 +1,12 @@
 /* What a view puts on its stage: the dots, and the overlay above them. It takes over from the still picture. */
 (function (map) {
-  class Sheet {
+  class Layers {
     /** The slots that labels had when the map was last at rest, by row. */
     #hints = new Map();
 
     constructor(stage) {
       this.stage = stage;
-      this.element = Flatwords.element("div", { class: "map-sheet" });
+      this.element = Flatwords.element("div", { class: "map-layers" });
       stage.prepend(this.element);
       this.dots = new map.dots.Dots(this.element);
       this.overlay = this.element.appendChild(Flatwords.svg("svg", { class: "map-overlay", "aria-hidden": "true" }));
@@ -50,8 +50,8 @@
         "has-spot",
         scene.marks.some(({ spot }) => spot),
       );
-      classList.toggle("is-solid", scene.solid);
-      classList.toggle("is-movable", scene.solid || scene.camera.zoom > 1);
+      classList.toggle("is-3d", scene.is3d);
+      classList.toggle("is-movable", scene.is3d || scene.camera.zoom > 1);
       this.dots.draw(scene);
       map.overlay.draw(this.overlay, scene);
       if (scene.moving) return;
@@ -72,5 +72,5 @@
     }
   }
 
-  map.Sheet = Sheet;
+  map.Layers = Layers;
 })((Flatwords.map ??= {}));

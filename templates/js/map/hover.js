@@ -5,7 +5,7 @@
 
   const part = (tag, classes, parent) => parent.appendChild(Flatwords.element(tag, { class: classes }));
 
-  class Pointer {
+  class Hover {
     row = -1;
 
     constructor(view) {
@@ -14,16 +14,16 @@
       this.tip = part("div", "map-tip", view.stage);
       this.name = part("bdi", null, this.tip);
       this.note = part("small", null, this.tip);
-      this.voice = part("div", "visually-hidden", view.stage);
-      this.voice.setAttribute("aria-live", "polite");
+      this.liveRegion = part("div", "visually-hidden", view.stage);
+      this.liveRegion.setAttribute("aria-live", "polite");
       this.ring.hidden = this.tip.hidden = true;
     }
 
     /** The row whose dot or label is under a pixel, or else the nearest within some distance, or -1. */
     rowNear([x, y], within = Infinity) {
-      const { pixels, tones, labels } = this.view.scene;
-      const cost = (dx, dy, row) => (tones.ofRow[row] ? dx * dx + dy * dy : Infinity);
-      const nearest = map.geometry.cheapest(pixels, [x, y], within ** 2, cost);
+      const { pixels, colouring, labels } = this.view.scene;
+      const cost = (dx, dy, row) => (colouring.ofRow[row] ? dx * dx + dy * dy : Infinity);
+      const nearest = map.geometry.lowestCost(pixels, [x, y], within ** 2, cost);
       const onDot = Math.hypot(pixels[nearest * 3] - x, pixels[nearest * 3 + 1] - y) < ON_DOT;
       const label = labels.find(({ box }) => Math.abs(x - box[0]) < box[2] && Math.abs(y - box[1]) < box[3]);
       // In a crowd every pixel is on some dot, and a label is all that a reader can aim at.
@@ -52,23 +52,23 @@
     step(across, down) {
       const { view } = this;
       const { points, word } = view.shown;
-      const { pixels, tones } = view.scene;
+      const { pixels, colouring } = view.scene;
       const from = this.row >= 0 ? this.row : map.scene.rowOf(points, word);
       const cost = (dx, dy, row) => {
         const ahead = dx * across + dy * down;
-        return ahead > 0 && tones.ofRow[row] && row !== from ? ahead + 2 * Math.abs(dx * down - dy * across) : Infinity;
+        return ahead > 0 && colouring.ofRow[row] && row !== from ? ahead + 2 * Math.abs(dx * down - dy * across) : Infinity;
       };
       const next =
         from === undefined
           ? this.rowNear([view.size / 2, view.size / 2])
-          : map.geometry.cheapest(pixels, view.pixelOf(from), Infinity, cost);
+          : map.geometry.lowestCost(pixels, view.pixelOf(from), Infinity, cost);
       if (next < 0) return;
-      view.steer(map.sights.revealing(view, points.words[next]));
-      view.settle();
+      view.moveCamera(map.viewport.revealing(view, points.words[next]));
+      view.commitCamera();
       this.at(next);
-      this.voice.textContent = `${this.name.textContent}. ${this.note.textContent}`;
+      this.liveRegion.textContent = `${this.name.textContent}. ${this.note.textContent}`;
     }
   }
 
-  map.Pointer = Pointer;
+  map.Hover = Hover;
 })((Flatwords.map ??= {}));

@@ -21,7 +21,7 @@
     const middle = middleOf(view);
     const row = rowOf(view.shown.points, view.shown.word);
     const word = row === undefined ? middle : view.pixelOf(row);
-    return geometry.carry(view.camera, view.size, factor > 1 && inSight(view, word) ? word : middle, middle, factor);
+    return geometry.panZoom(view.camera, view.size, factor > 1 && inSight(view, word) ? word : middle, middle, factor);
   }
 
   /** Frame the chosen word and its nearest on the map. */
@@ -30,14 +30,14 @@
     const rows = [rowOf(shown.points, shown.word), ...near];
     const [xs, ys] = [0, 1].map((axis) => rows.map((row) => rotated[row * 3 + axis]));
     const framed = geometry.framing(camera, [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)]);
-    return geometry.confine({ ...framed, zoom: framed.zoom * CLOSE_UP_MARGIN });
+    return geometry.constrain({ ...framed, zoom: framed.zoom * CLOSE_UP_MARGIN });
   }
 
   /** The present camera if a word is in sight, or else one moved to it. */
   function revealing(view, word) {
     const row = view.scene ? rowOf(view.shown.points, word) : undefined;
     if (row === undefined || inSight(view, view.pixelOf(row))) return view.camera;
-    return geometry.carry(view.camera, view.size, view.pixelOf(row), middleOf(view));
+    return geometry.panZoom(view.camera, view.size, view.pixelOf(row), middleOf(view));
   }
 
   /** The present camera if all of a group is in sight, or the reader has drawn a box, or else the whole map. */
@@ -59,5 +59,5 @@
     return CORNERS[hidden.indexOf(Math.min(...hidden))];
   }
 
-  map.sights = { CORNERS, whole, zoomed, closeUp, revealing, revealingGroup, emptiestCorner };
+  map.viewport = { CORNERS, whole, zoomed, closeUp, revealing, revealingGroup, emptiestCorner };
 })((Flatwords.map ??= {}));

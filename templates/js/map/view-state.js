@@ -12,7 +12,7 @@
    * handlers, and spread `read(view)` into `view.show`. While `writing` is true, a change of state is only the
    * camera reporting where it already is, and needs no drawing.
    */
-  function linkView(state, suffix = "", initialZoom = "1,0,0") {
+  function bindViewState(state, suffix = "", initialZoom = "1,0,0") {
     const [zoomKey, turnKey, boxKey] = ["zoom", "turn", "box"].map((key) => key + suffix);
     state.declare(zoomKey, initialZoom, (text) => holds(3)(text) && numbers(text)[0] >= 1);
     state.declare(turnKey, "0,0", holds(2));
@@ -43,5 +43,5 @@
     return link;
   }
 
-  map.linkView = linkView;
+  map.bindViewState = bindViewState;
 })((Flatwords.map ??= {}));
