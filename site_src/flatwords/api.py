@@ -2,80 +2,121 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, suggestion
+from flatwords.metrics.choice import choose_metric
 from flatwords.metrics.describe import find_labellings, score_coords, snap
 from flatwords.metrics.scores import scored_rows
 from flatwords.neighbours import NeighbourIndex, make_index
-from flatwords.records import FEWEST_WORDS, Scores
+from flatwords.records import FEWEST_WORDS, Metric
 from flatwords.reducers.flatten import flatten
 
 MOST_ROWS = 100_000
+MOST_SPARSE_CELLS = 500_000_000
+"""A sparse matrix is made dense, and this many cells take 2 to 4 GB."""
 
 
 def project(
-    vectors: ArrayLike, reducer: str = "tsne", dims: int = 2, seed: int = 0, **params: Any
+    vectors: ArrayLike,
+    reducer: str = "tsne",
+    dims: int = 2,
+    seed: int = 0,
+    *,
+    metric: Metric = "cosine",
+    **params: Any,
 ) -> np.ndarray:
     """Flatten (n, d) vectors to (n, dims) coordinates, where dims is 2 or 3.
 
-    Rows are scaled to unit length first, so "near" means cosine. The same seed gives the same map on the
-    same machine. A layout that collapses is never returned: FlatwordsError says what went wrong.
+    `metric` says what "near" means among the vectors: "cosine" or "euclidean". The same seed gives the same
+    map on the same machine. A layout that collapses is never returned: FlatwordsError says what went wrong.
     """
     if dims not in (2, 3):
         raise FlatwordsError(f"dims must be 2 or 3, not {dims!r}.")
     if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
         raise FlatwordsError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
-    return flatten(_cloud(vectors), reducer, int(dims), int(seed), params)[0]
+    return flatten(_index(_vectors(vectors), metric), reducer, int(dims), int(seed), params)[0]
 
 
-def score(vectors: ArrayLike, coords: ArrayLike, groups: Iterable[Any] | None = None) -> Scores:
+def score(
+    vectors: ArrayLike,
+    coords: ArrayLike,
+    groups: Iterable[Any] | None = None,
+    *,
+    metric: Metric | None = None,
+) -> dict[str, Any]:
     """Measure how true the map `coords` is to `vectors`, which have a row each for the same things.
 
-    `groups` gives a name per row, or None for a row with no group. Returns the scores by name, with None for
-    one that cannot be measured. `sampled` is None, or the number of rows behind the all-pairs scores.
+    `groups` gives a name per row, or a missing value for a row with no group. Without a `metric`, the map is
+    judged by Euclidean distance if it follows that clearly better, and otherwise by cosine.
+
+    Returns the scores by name, with None for one that cannot be measured; the `metric` used; and `sampled`,
+    which is None or the number of rows behind the all-pairs scores.
     """
-    index = _cloud(vectors)
+    table = _vectors(vectors)
     positions = _table(coords, "coords").astype(np.float64)
-    # A data frame marks an empty cell with NaN, the one value that differs from itself.
-    names = None if groups is None else [None if name != name else name for name in groups]
+    names = None if groups is None else _group_names(groups)
     for name, rows in (("coords", positions), ("groups", names)):
-        if rows is not None and len(rows) != len(index):
+        if rows is not None and len(rows) != len(table):
             raise FlatwordsError(
-                f"vectors has {len(index):,} rows but {name} has {len(rows):,}. They must match."
+                f"vectors has {len(table):,} rows but {name} has {len(rows):,}. They must match."
             )
-    if positions.shape[1] > max(3, index.vectors.shape[1]):
+    if positions.shape[1] > max(3, table.shape[1]):
         raise FlatwordsError(
             "coords has more columns than vectors. Give the vectors first, and then the map."
         )
+    index = _index(table, choose_metric(table, positions) if metric is None else metric)
     snap(index, positions)
     # A power of two brings any units into float32's range without rounding a single tie away.
     positions = np.ldexp(positions, -np.frexp(np.ptp(positions, axis=0).max())[1])
     sample = len(scored_rows(len(index)))
     measured, _ = score_coords(index, positions, find_labellings(index, names))
-    return measured | {"sampled": sample if sample < len(index) else None}
+    return {**measured, "metric": index.metric, "sampled": sample if sample < len(index) else None}
 
 
-def _cloud(vectors: ArrayLike) -> NeighbourIndex:
+def _group_names(groups: Iterable[Any]) -> list[Any]:
+    import pandas as pd  # Half a second to load, which `project` need not pay.
+
+    return [None if pd.isna(name) is True else name for name in groups]
+
+
+def _vectors(vectors: ArrayLike) -> np.ndarray:
     table = _table(vectors, "vectors")
     if not FEWEST_WORDS <= len(table) <= MOST_ROWS:
         raise FlatwordsError(
             f"vectors has {len(table):,} rows. It needs from {FEWEST_WORDS} to {MOST_ROWS:,}."
         )
-    if not (filled := table.any(axis=1)).all():
+    return table
+
+
+def _index(table: np.ndarray, metric: Metric) -> NeighbourIndex:
+    if metric not in get_args(Metric):
+        raise FlatwordsError(f"metric cannot be {metric!r}. {suggestion(str(metric), get_args(Metric))}")
+    if metric == "cosine" and not (filled := table.any(axis=1)).all():
         raise FlatwordsError(
-            f"Row {filled.argmin()} of vectors is all zeros, and so has no cosine. Leave it out."
+            f"Row {filled.argmin()} of vectors is all zeros, and so has no cosine. "
+            'Leave it out, or pass metric="euclidean".'
         )
-    return make_index(table)
+    return make_index(table, metric)
 
 
-def _table(values: ArrayLike, name: str) -> np.ndarray:
+def _table(values: Any, name: str) -> np.ndarray:
+    if issparse(values):
+        if np.prod(values.shape, dtype=float) > MOST_SPARSE_CELLS:
+            raise FlatwordsError(
+                f"{name} is a sparse matrix of shape {values.shape}, which is too large to hold dense. "
+                "Reduce it to a few hundred columns first, as with scikit-learn's TruncatedSVD."
+            )
+        values = values.toarray()
     try:
         table = np.asarray(values)
-        table = table if table.dtype == np.float32 else table.astype(np.float64)
+        if table.dtype == object:  # As a Series of lists is, or a data frame of nullable columns.
+            table = np.array(table.tolist())
+        table = np.ascontiguousarray(table, np.float32 if table.dtype == np.float32 else np.float64)
     except (TypeError, ValueError) as error:
         raise FlatwordsError(
             f"{name} must be a table of numbers, with rows of equal length ({error})."

@@ -8,6 +8,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from flatwords.records import Metric
+
 SEARCH_DEPTH = 91
 """Neighbours found in advance: enough for t-SNE, which wants three times its usual perplexity of 30."""
 
@@ -19,17 +21,44 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True, eq=False)
 class NeighbourIndex:
+    """Normalised vectors and their nearest neighbours. `make_index` makes one."""
+
     vectors: np.ndarray
-    """(n, d) float32. Under the cosine metric rows have unit length, so distance ranks as cosine does."""
-    metric: str
+    """(n, d) float32, normalised so that Euclidean distance ranks as the metric does and is of the order of 1."""
+    metric: Metric
+    unit: float
+    """What a distance of 1 between `vectors` measures in the units of `source`. Under cosine it is 1."""
+    source: np.ndarray
+    """The vectors as they were given."""
 
     def __len__(self) -> int:
         return len(self.vectors)
 
+    def precise_vectors(self) -> np.ndarray:
+        """Return `vectors` in float64, in which equal distances stay equal to twelve decimals."""
+        if self.metric == "cosine":
+            return unit_rows(self.source, np.float64)
+        return _standardised(self.source)[0]
+
+    @cached_property
+    def content_ranks(self) -> np.ndarray:
+        """(n,) a rank for each row that follows from its vector alone. Equal vectors share one."""
+        # Adding zero turns -0.0 into 0.0, whose bytes differ.
+        as_bytes = (self.vectors + 0).view(f"V{self.vectors.shape[1] * self.vectors.itemsize}").ravel()
+        _, firsts, inverse = np.unique(as_bytes, return_index=True, return_inverse=True)
+        # Unlike the order of their bytes, the order along a fixed direction survives rounding of the vectors.
+        direction = np.random.default_rng(0).normal(size=self.vectors.shape[1])
+        heights = np.einsum("ij,j->i", self.vectors[firsts], direction)
+        return np.argsort(np.argsort(heights, kind="stable"))[inverse]
+
+    def _find(self, k: int) -> tuple[np.ndarray, np.ndarray]:
+        # Beside one far outlier or one dominant column, float32 could not tell the nearest rows apart.
+        return nearest_rows(self.vectors if self.metric == "cosine" else self.precise_vectors(), k)
+
     @cached_property
     def _search(self) -> tuple[np.ndarray, np.ndarray]:
-        # Not before it is needed: the search compares every pair, and a projection such as PCA does without it.
-        return nearest_rows(self.vectors, min(SEARCH_DEPTH, len(self) - 1))
+        # Lazy, because the search compares every pair, and a projection such as PCA does not need it.
+        return self._find(min(SEARCH_DEPTH, len(self) - 1))
 
     @property
     def neighbours(self) -> np.ndarray:
@@ -44,32 +73,61 @@ class NeighbourIndex:
     def nearest(self, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the k nearest other rows of every row, and the distances to them."""
         if k > self.neighbours.shape[1]:
-            return nearest_rows(self.vectors, k)
+            return self._find(k)
         return self.neighbours[:, :k], self.distances[:, :k]
 
 
-def make_index(vectors: np.ndarray, metric: str = "cosine") -> NeighbourIndex:
-    """Prepare vectors for flattening. "euclidean" leaves their lengths alone, for shapes that are not words."""
-    rows = unit_rows(vectors) if metric == "cosine" else np.ascontiguousarray(vectors, dtype=np.float32)
-    return NeighbourIndex(rows, metric)
+def make_index(vectors: np.ndarray, metric: Metric = "cosine") -> NeighbourIndex:
+    """Prepare (n, d) vectors for reducers and scores.
+
+    Under "cosine" each row is scaled to unit length. Under "euclidean" all rows are moved and scaled alike, so
+    that a reducer's settings mean the same whatever the data's units.
+    """
+    if metric == "cosine":
+        return NeighbourIndex(unit_rows(vectors), metric, 1.0, vectors)
+    standardised, unit = _standardised(vectors)
+    return NeighbourIndex(standardised.astype(np.float32), metric, unit, vectors)
+
+
+def _standardised(vectors: np.ndarray) -> tuple[np.ndarray, float]:
+    """Centre on the median and divide by the median distance from it, which outliers do not sway."""
+    offsets = vectors.astype(np.float64, order="C")
+    offsets -= np.median(offsets, axis=0)
+    largest = np.abs(offsets).max()
+    if not largest:
+        return offsets, 1.0
+    offsets /= largest  # Or the squares of extreme values would overflow.
+    lengths = np.linalg.norm(offsets, axis=1)
+    typical = np.median(lengths[lengths > 0])
+    offsets /= typical
+    return offsets, float(largest * typical)
+
+
+def canonical_order(index: NeighbourIndex, *columns: np.ndarray) -> np.ndarray:
+    """Return the rows in a pseudo-random order that depends on their content, and not on the order given.
+
+    Rows with equal vectors are ordered by the (n,) `columns`, the first of which counts most.
+    """
+    by_content = np.lexsort([*reversed(columns), index.content_ranks])
+    return np.random.default_rng(0).permutation(by_content)
 
 
 def once_per_index(find: Callable[[NeighbourIndex], Found]) -> Callable[[NeighbourIndex], Found]:
-    """Share what `find` returns among all the maps of a index, and let it go when the index goes."""
+    """Cache what `find` returns for each index, for as long as that index lives."""
     found: WeakKeyDictionary[NeighbourIndex, Found] = WeakKeyDictionary()
 
-    def remembered(index: NeighbourIndex) -> Found:
+    def cached(index: NeighbourIndex) -> Found:
         if index not in found:
             found[index] = find(index)
         return found[index]
 
-    return remembered
+    return cached
 
 
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    """Scale each row to length 1, as float32. A row of zeros stays zero."""
+def unit_rows(vectors: np.ndarray, dtype: type = np.float32) -> np.ndarray:
+    """Scale each row to length 1. A row of zeros stays zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))[:, None]
-    return np.divide(vectors, np.where(lengths > 0, lengths, 1), out=np.empty(vectors.shape, np.float32))
+    return np.divide(vectors, np.where(lengths > 0, lengths, 1), out=np.empty(vectors.shape, dtype))
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:

@@ -1,7 +1,7 @@
 """The shapes in which points and maps are saved. Analysis writes them and figures read them."""
 
 from dataclasses import dataclass
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 NEIGHBOURS = 10
 """How many neighbours the headline score counts. Under 12 words, the nearer half of the others count."""
@@ -12,6 +12,9 @@ FEWEST_WORDS = 5
 
 MAX_WORDS = 20_000
 """The most words that one map may hold."""
+
+Metric = Literal["cosine", "euclidean"]
+"""What "near" means in the full space."""
 
 Scores = dict[str, float | None]
 """Scores by name, None where one cannot be measured.
@@ -45,12 +48,11 @@ class Points(TypedDict):
     """A group per row, or "" for a row that has none."""
     kmeans: list[int] | None
     dims: int
-    metric: str
-    """What "near" means in the full space: "cosine", or "euclidean" for made-up shapes."""
+    metric: Metric
     neighbours: list[list[int]]
     """Each row's nearest rows, nearest first."""
     closeness: list[list[float]]
-    """The cosine (or distance) to each of those."""
+    """The cosine to each of those, or the Euclidean distance in the data's own units."""
     chance: Scores
     """What a map would score if its points were dealt out at random."""
     full: Scores
@@ -76,7 +78,11 @@ class Layout(TypedDict):
     kept: list[int]
     """How many of each word's true neighbours are also its nearest on the map."""
     nearest: list[list[int]]
-    """Each word's nearest rows in `coords`, nearest first; a tie goes to the lower row."""
+    """Each word's nearest rows in `coords`, nearest first."""
+    ties: NotRequired[dict[str, list[int]]]
+    """By row, those of `nearest` that count as kept because they tie with its last true neighbour in the space."""
+    false_closeness: NotRequired[list[list[float]]]
+    """For each row, the closeness of its false neighbours. Maps made by release 0.1 lack it."""
     sampled: int | None
     """How many words the all-pairs scores were measured on, if not on all of them."""
     shepard: NotRequired[list[list[float]]]
@@ -110,11 +116,32 @@ class Map:
     space_title: str
 
 
+class Neighbour(NamedTuple):
+    """What a map does to one neighbour of a row."""
+
+    row: int
+    fate: str
+    """kept: near in both. lost: near in the full space only. false: near on the map only."""
+    closeness: float | None
+    """The cosine or distance in the full space, or None where it was not saved."""
+
+
+def compare_neighbours(points: Points, layout: Layout, row: int) -> list[Neighbour]:
+    """List a row's true neighbours, nearest first, then its false ones, nearest on the map first."""
+    true = dict(zip(points["neighbours"][row], points["closeness"][row], strict=True))
+    shown = layout["nearest"][row]
+    for tied in layout.get("ties", {}).get(str(row), ()):
+        last_lost = next(other for other in reversed(true) if other not in shown)
+        true[tied] = true.pop(last_lost)
+    false = [other for other in shown if other not in true]
+    saved = layout["false_closeness"][row] if "false_closeness" in layout else [None] * len(false)
+    return [
+        *(Neighbour(other, "kept" if other in shown else "lost", value) for other, value in true.items()),
+        *(Neighbour(other, "false", value) for other, value in zip(false, saved, strict=True)),
+    ]
+
+
 def split_neighbours(points: Points, layout: Layout, row: int) -> dict[str, list[int]]:
-    """Sort a word's neighbours into kept, lost (near only in the full space) and false (near only on the map)."""
-    true, shown = points["neighbours"][row], layout["nearest"][row]
-    return {
-        "kept": [other for other in true if other in shown],
-        "lost": [other for other in true if other not in shown],
-        "false": [other for other in shown if other not in true],
-    }
+    """Return the rows of `compare_neighbours` under the keys kept, lost and false."""
+    compared = compare_neighbours(points, layout, row)
+    return {fate: [one.row for one in compared if one.fate == fate] for fate in ("kept", "lost", "false")}

@@ -42,6 +42,19 @@ def test_five_points_worked_on_paper():
     assert "12 words" in points["unscored"]["kept_10"]
 
 
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+def test_euclidean_closeness_is_in_the_datas_own_units(unit):
+    line = on_a_line(0, 1, 3, 7, 15.5) * unit
+    points, _ = scored(line, line)
+    assert points["closeness"][4] == pytest.approx([8.5 * unit, 12.5 * unit], rel=1e-9)
+
+
+def test_a_far_outlier_does_not_blur_the_other_rows():
+    vectors = clustered()[0]
+    with_outlier = make_index(np.vstack([vectors, np.full(12, 1e6)]), "euclidean")
+    assert np.array_equal(with_outlier.neighbours[:40, :10], np.argsort(cdist(vectors, vectors))[:, 1:11])
+
+
 def test_group_scores_worked_on_paper():
     line = on_a_line(0, 2, 10, 12)
     found = grouping.group_scores(line, scores.map_neighbours(line, 1), np.array([0, 0, 1, 1]))
@@ -118,8 +131,10 @@ def test_turning_scaling_or_mirroring_a_map_changes_no_score(seed, angle, scale,
         1,
         -1 if mirror else 1,
     ]
-    moved = flatwords.score(vectors * np.arange(1, 26)[:, None], (coords @ turn + 3) * scale, groups)
-    assert moved == pytest.approx(flatwords.score(vectors, coords, groups), abs=1e-3)
+    moved = flatwords.score(
+        vectors * np.arange(1, 26)[:, None], (coords @ turn + 3) * scale, groups, metric="cosine"
+    )
+    assert moved == pytest.approx(flatwords.score(vectors, coords, groups, metric="cosine"), abs=1e-3)
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=5, max_size=60), st.integers(1, 4))

@@ -38,6 +38,15 @@ def test_each_reducer_finds_a_known_sheet_and_repeats(name, dims, sheet):
 
 
 @pytest.mark.parametrize("name", REDUCERS)
+@pytest.mark.parametrize(("scale", "offset"), [(1e-200, 0), (1e200, 0), (1, 1e9)])
+def test_euclidean_data_may_have_any_units(name, scale, offset, sheet):
+    coords = flatwords.project(sheet * scale + offset, name, metric="euclidean")
+    found = flatwords.score(sheet, coords, metric="euclidean")["kept_10"]
+    in_ones = flatwords.score(sheet, flatwords.project(sheet, name, metric="euclidean"), metric="euclidean")
+    assert found > 0.45 and found == pytest.approx(in_ones["kept_10"], abs=0.06)
+
+
+@pytest.mark.parametrize("name", REDUCERS)
 def test_five_words_are_enough(name):
     assert np.isfinite(flatwords.project(clustered(5)[0], name, 3)).all()
 

@@ -52,7 +52,7 @@ def describe_points(
         "dims": index.vectors.shape[1],
         "metric": index.metric,
         "neighbours": neighbours.tolist(),
-        "closeness": rounded(1 - distances**2 / 2 if index.metric == "cosine" else distances, 3),
+        "closeness": _closeness(index, distances),
         "chance": _tidy(chance | _per_labelling(labellings, grouping.group_scores_by_chance)),
         "full": _tidy(dict.fromkeys(chance, 1.0) | in_full),
         "unscored": unscored,
@@ -150,8 +150,19 @@ def describe_layout(
 
 def _shepard_pairs(index: NeighbourIndex, coords: np.ndarray) -> list[list[float]]:
     first, second = random_pairs(len(index), SHEPARD_PAIRS).T
-    lengths = [np.linalg.norm(space[first] - space[second], axis=1) for space in (index.vectors, coords)]
-    return rounded(np.column_stack(lengths), 3)
+    true, shown = (np.linalg.norm(space[first] - space[second], axis=1) for space in (index.vectors, coords))
+    return np.column_stack([_in_own_units(index, true), rounded(shown, 3)]).tolist()
+
+
+def _closeness(index: NeighbourIndex, distances: np.ndarray) -> Any:
+    return rounded(1 - distances**2 / 2, 3) if index.metric == "cosine" else _in_own_units(index, distances)
+
+
+def _in_own_units(index: NeighbourIndex, distances: np.ndarray) -> Any:
+    """Round distances between the index's vectors to four significant figures in the data's own units."""
+    if index.metric == "cosine":
+        return rounded(distances, 3)
+    return np.char.mod("%.3e", distances.astype(np.float64) * index.unit).astype(float).tolist()
 
 
 def _per_labelling(labellings: Mapping[str, np.ndarray], measure: Callable[[np.ndarray], Scores]) -> Scores:
