@@ -49,7 +49,7 @@ def test_a_build_killed_while_computing_leaves_the_site_whole_and_resumes(built)
 
 
 @pytest.mark.parametrize(
-    ("method", "place", "call"), [("write_bytes", "-new-output", 4), ("rename", "output", 1)]
+    ("method", "place", "call"), [("write_bytes", "-new-output", 4), ("replace", "output", 1)]
 )
 def test_a_build_killed_while_writing_the_site_leaves_the_last_one_whole(built, method, place, call):
     site = snapshot(built / "output")
@@ -65,7 +65,7 @@ def test_a_build_killed_between_the_two_renames_gets_the_last_site_back(built):
     (built / "output/CNAME").write_text("words.example")
     site = snapshot(built / "output")
     edit(built / "content/chapters/index.md", "PCA keeps", "It keeps")
-    assert run_python("-c", KILLER, built, "rename", "output", 2)[0] == 9
+    assert run_python("-c", KILLER, built, "replace", "output", 2)[0] == 9
     edit(built / "content/chapters/index.md", "It keeps", "{{ nonsense }}")
     with pytest.raises(FlatwordsError, match="nonsense"):
         computed(built)

@@ -13,6 +13,7 @@ from flatwords.files import digest
 from flatwords.pipeline.update import Stock, prune, take_stock, update
 from flatwords.pipeline.view import Results
 from flatwords.pipeline.workers import WorkerPool
+from flatwords.privacy.gitignore import allow_list_refreshed
 from flatwords.site.inputs import site_inputs
 from flatwords.site.publish import claim, publish, why_behind
 
@@ -38,6 +39,11 @@ class Outcome:
 
 
 def build(request: Request) -> Outcome:
+    with allow_list_refreshed(request.folder, request.output):
+        return _build(request)
+
+
+def _build(request: Request) -> Outcome:
     report = load_report(request.folder)
     site = _site_settings(report, request)
     output = request.output.resolve()

@@ -1,6 +1,5 @@
 import json
 import shutil
-import subprocess
 import tomllib
 from pathlib import Path
 
@@ -136,23 +135,6 @@ def test_a_failure_while_writing_takes_back_what_was_written():
     Path("report/.github").write_text("a file where a folder must go")
     assert flatwords("new", "report", "--vectors", "fruit.txt") == 1
     assert [path.name for path in Path("report").iterdir()] == [".github"]
-
-
-def test_a_cloned_repository_keeps_its_gitignore_and_is_told_what_to_add(capsys):
-    Path(".gitignore").write_text("mine\n")
-    assert flatwords("new", ".", "--vectors", "fruit.txt") == 0
-    assert Path(".gitignore").read_text() == "mine\n"
-    assert "/fruit.txt" in capsys.readouterr().out
-
-
-def test_git_ignores_vectors_inside_the_report(unavailable):
-    if not shutil.which("git"):
-        unavailable("install git")
-    Path("fruit.txt").rename("my [best] model.txt")
-    assert flatwords("new", ".", "--vectors", "my [best] model.txt") == 0
-    subprocess.run(["git", "init", "-q"], check=True)
-    listed = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], text=True)
-    assert "content/report.toml" in listed and "model.txt" not in listed
 
 
 @given(st.text([*map(chr, range(256)), "\u2028", "\ufeff", "🙂"], min_size=20))

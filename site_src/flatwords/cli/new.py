@@ -54,6 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     from flatwords.cli.starter.materials import gather
     from flatwords.cli.starter.render import Front, starter_files
     from flatwords.cli.starter.write import refuse_existing_report, write_new
+    from flatwords.privacy.gitignore import start_allow_list
 
     _refuse_contradictions(arguments)
     folder = arguments.folder
@@ -70,6 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
         data=arguments.data,
     )
     notes = write_new(folder, starter_files(folder, materials, front))
+    notes += start_allow_list(folder, [arguments.words, arguments.coords])
     build = ["flatwords", "build", str(folder), *(["--data", str(arguments.data)] if arguments.data else [])]
     say(
         [

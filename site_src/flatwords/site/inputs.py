@@ -14,11 +14,14 @@ RENDERING_CODE = ("figures", "site")
 
 
 def chapter_files(report: Report) -> list[Path]:
+    """List the chapters in reading order. Files in subfolders, such as chapters/drafts/, are not published."""
+
     def order(path: Path) -> tuple[float, str]:
         number = re.match(r"\d+", path.name)
         return (int(number[0]) if number else float("inf"), path.name)
 
-    files = files_under(report.file("chapters"))
+    folder = report.file("chapters")
+    files = [path for path in files_under(folder) if path.parent == folder]
     # Notepad and TextEdit add their own ending, and the system then hides it.
     raise_problems(
         [
@@ -29,6 +32,11 @@ def chapter_files(report: Report) -> list[Path]:
         ]
     )
     return sorted((path for path in files if path.suffix.lower() == ".md"), key=order)
+
+
+def image_files(report: Report) -> dict[str, Path]:
+    """Map the address of each file in content/images/ to its path. Only those that a chapter uses are published."""
+    return {path.relative_to(report.content).as_posix(): path for path in files_under(report.file(IMAGES))}
 
 
 def code_digest() -> str:
@@ -43,9 +51,9 @@ def site_inputs(results: Results, site: Settings) -> dict[str, str]:
     return {
         "report.toml": digest(site.model_dump_json()),
         "the chapters": _listing(report.content, chapter_files(report)),
-        "the images": _listing(report.content, files_under(report.file(IMAGES))),
         "the results": results.digest(),
         "Flatwords": code_digest(),
+        **{name: content_digest(path) for name, path in image_files(report).items()},
     }
 
 

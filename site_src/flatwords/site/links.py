@@ -8,14 +8,21 @@ from flatwords.errors import suggestion
 from flatwords.site.compose import Composed
 
 
+def linked_path(address: str) -> str | None:
+    """Return the site's file that an address names: "" for the page itself, and None for another site."""
+    if re.match(r"[a-z][a-z0-9+.-]*:|//", address, re.IGNORECASE):
+        return None
+    return unquote(urlsplit(address).path).removeprefix("./")
+
+
 def broken_links(pages: Sequence[Composed], files: Collection[str]) -> Iterator[str]:
     anchors = {f"{page.chapter.name}.html": page.anchors for page in pages}
     for page in pages:
         for address, place in page.links:
-            if re.match(r"[a-z][a-z0-9+.-]*:|//", address, re.IGNORECASE):
+            if (path := linked_path(address)) is None:
                 continue
             parts = urlsplit(address)
-            path = unquote(parts.path).removeprefix("./") or f"{page.chapter.name}.html"
+            path = path or f"{page.chapter.name}.html"
             # A link to a figure may carry the figure's state after its id.
             anchor = unquote(re.split(r"[?&.=]", parts.fragment)[0])
             if path not in files and path not in anchors:

@@ -3,12 +3,16 @@
 import json
 import os
 import shutil
+import stat
+import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from flatwords.errors import FlatwordsError
-from flatwords.files import content_digest
+from flatwords.files import content_digest, rename, write_whole
+from flatwords.site.inputs import IMAGES
 
 FORMAT = 1
 MANIFEST = ".flatwords.json"
@@ -16,14 +20,14 @@ HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
 
 
 def why_behind(output: Path, inputs: Mapping[str, str]) -> list[str]:
-    """Say in what ways a site is not the one that these inputs would give. Writes nothing."""
+    """List the reasons why the site in `output` is out of date for these inputs. Writes nothing."""
     manifest = _read_manifest(output)
     if manifest is None:
         return [f"{output} holds no site"]
     reasons = [
         f"{name} changed since {output} was built"
-        for name in inputs
-        if manifest["inputs"].get(name) != inputs[name]
+        for name, recorded in manifest["inputs"].items()
+        if inputs.get(name) != recorded
     ]
     for name, recorded in manifest["files"].items():
         if not (output / name).is_file() or content_digest(output / name) != recorded:
@@ -32,7 +36,7 @@ def why_behind(output: Path, inputs: Mapping[str, str]) -> list[str]:
 
 
 def claim(output: Path, content: Path) -> None:
-    """Refuse a folder that is not ours to replace, and finish a swap that was cut short."""
+    """Refuse a folder that is not ours to replace, and restore the last site after an interrupted swap."""
     if content.resolve().is_relative_to(output) or output.is_relative_to(content.resolve()):
         raise FlatwordsError(
             f"The site's folder, {output}, and {content} must not hold each other. Choose another --output."
@@ -45,7 +49,7 @@ def claim(output: Path, content: Path) -> None:
             f"Give --output a folder inside it, such as {output / 'site'}."
         )
     if _beside(output, "old").is_dir() and not output.exists():
-        _beside(output, "old").rename(output)
+        rename(_beside(output, "old"), output)
     if (
         output.exists()
         and _read_manifest(output) is None
@@ -58,46 +62,111 @@ def claim(output: Path, content: Path) -> None:
 
 
 def publish(output: Path, files: Mapping[str, bytes], inputs: Mapping[str, str]) -> None:
-    draft, old = _beside(output, "new"), _beside(output, "old")
-    for leftover in (draft, old):
-        shutil.rmtree(leftover, ignore_errors=True)
+    """Write the site beside `output`, then swap it in. Files that the author added there are kept."""
+    staging, old = _beside(output, "new"), _beside(output, "old")
+    for leftover in (staging, old):
+        _remove_tree(leftover)
     manifest = {
         "format": FORMAT,
-        "inputs": inputs,
+        # An unused picture is not committed, and a clone without it must not count as changed.
+        "inputs": {
+            name: inputs[name] for name in inputs if name in files or not name.startswith(f"{IMAGES}/")
+        },
         "files": {name: content_digest(files[name]) for name in sorted(files)},
     }
+    additions = _additions(output, files)
     try:
-        _carry_over_additions(output, draft, files)
         for name, content in {**files, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(content)
-        if output.exists():
-            output.rename(old)
-        draft.rename(output)
+            (staging / name).parent.mkdir(parents=True, exist_ok=True)
+            (staging / name).write_bytes(content)
+        if output.exists() and Path.cwd().is_relative_to(output):
+            _replace_files(staging, output, files)
+        else:
+            _replace_folder(staging, output, additions)
     finally:
         if old.exists() and not output.exists():
-            old.rename(output)
-        shutil.rmtree(draft, ignore_errors=True)
-    shutil.rmtree(old, ignore_errors=True)
+            rename(old, output)
+        _remove_tree(staging)
+    _remove_tree(old)
 
 
-def _carry_over_additions(output: Path, draft: Path, files: Mapping[str, bytes]) -> None:
-    """Keep what the author put into the site's folder, such as a CNAME file."""
-    made = {MANIFEST, *(_read_manifest(output) or {"files": ()})["files"]}
+def published_files(output: Path) -> list[str]:
+    """Name the files that Flatwords wrote in a site's folder, its manifest included."""
+    manifest = _read_manifest(output)
+    return [*manifest["files"], MANIFEST] if manifest else []
+
+
+def _additions(output: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """List what the author put into the site's folder, such as a CNAME file or a repository's empty folders."""
+    published, additions = set(published_files(output)), []
     for path in output.rglob("*"):
         name = path.relative_to(output).as_posix()
-        if name in made:
+        if name in published or (_is_folder(path) and any(path.iterdir())):
             continue
-        if path.is_dir() and not path.is_symlink():
-            if not any(path.iterdir()):  # A repository kept in the site's folder needs its empty ones.
-                (draft / name).mkdir(parents=True, exist_ok=True)
-            continue
-        if name in files and content_digest(path) != content_digest(files[name]):
+        if name not in files:
+            additions.append(path)
+        elif not path.is_file() or content_digest(path) != content_digest(files[name]):
             raise FlatwordsError(
                 f"{path} was not made by Flatwords, and the site now has a file of that name. Move it away."
             )
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(path, draft / name, follow_symlinks=False)
+    return additions
+
+
+def _replace_folder(staging: Path, output: Path, additions: list[Path]) -> None:
+    for path in additions:
+        copy = staging / path.relative_to(output)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if _is_folder(path):
+            copy.mkdir(exist_ok=True)
+        else:
+            shutil.copy2(path, copy, follow_symlinks=False)
+    if output.exists():
+        if os.name == "posix":
+            with suppress(PermissionError):  # Only a member of the group may hand a folder to it.
+                shutil.chown(staging, group=output.stat().st_gid)
+        shutil.copymode(output, staging)
+        rename(output, _beside(output, "old"))
+    rename(staging, output)
+
+
+def _replace_files(staging: Path, output: Path, files: Mapping[str, bytes]) -> None:
+    """Update the folder file by file, since a swap would leave the user's shell in a deleted folder."""
+    published = set(published_files(output))
+    before = [path for path in output.rglob("*") if path.relative_to(output).as_posix() in published]
+    for path in {*before, *(path.parent for path in before)} - {output}:
+        _make_writable(path)
+    # If this is interrupted, the next build must find every file marked as ours and as out of date.
+    interim = {"inputs": {}, "files": dict.fromkeys([*published - {MANIFEST}, *files], "")}
+    write_whole(output / MANIFEST, json.dumps(interim))
+    for path in before:
+        if not (staging / path.relative_to(output)).exists():
+            path.unlink()
+    for name in [*files, MANIFEST]:
+        (output / name).parent.mkdir(parents=True, exist_ok=True)
+        rename(staging / name, output / name)
+
+
+def _remove_tree(folder: Path) -> None:
+    """Delete a folder even if parts of it are read-only, or else move it out of the next build's way."""
+    if not folder.exists():
+        return
+    for path in [folder, *folder.rglob("*")]:
+        _make_writable(path)
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():  # It holds another user's files, or one that is open on Windows.
+        with suppress(OSError):
+            rename(folder, folder.with_name(f"{folder.name}-{uuid.uuid4().hex}"))
+
+
+def _make_writable(path: Path) -> None:
+    """Only Windows minds a read-only file. Elsewhere it is the folder's mode that counts."""
+    if _is_folder(path) or (os.name == "nt" and not path.is_symlink()):
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
 
 
 def _beside(output: Path, role: str) -> Path:

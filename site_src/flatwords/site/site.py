@@ -17,15 +17,15 @@ from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.figures.draw import draw_figure
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.markup import environment
-from flatwords.files import content_digest, digest, files_under, json_text, read_text
+from flatwords.files import content_digest, digest, json_text, read_text
 from flatwords.pipeline.view import Results
 from flatwords.site.assets import Assets
 from flatwords.site.binding import bind
 from flatwords.site.chapter import Chapter, Figure, Heading
 from flatwords.site.compose import Composed, compose
 from flatwords.site.downloads import download_files
-from flatwords.site.inputs import IMAGES, chapter_files, code_digest
-from flatwords.site.links import broken_links
+from flatwords.site.inputs import chapter_files, code_digest, image_files
+from flatwords.site.links import broken_links, linked_path
 from flatwords.site.names import chapter_names
 from flatwords.site.previews import preview_png
 from flatwords.site.render import preview_picture, render_site
@@ -86,12 +86,13 @@ def make_site(results: Results, site: Settings, helper: Executor | None = None) 
             with suppress(BrokenExecutor):  # What the helper leaves undone is drawn with the pages.
                 previews.append(helper.submit(preview_png, chapters[-1].title, site.title, picture))
     files = download_files(results, code)
-    for image in files_under(report.file(IMAGES)):
-        files[image.relative_to(report.content).as_posix()] = image.read_bytes()
+    images = image_files(report)
+    linked = {linked_path(address) for page in pages for address, _ in page.links}
+    files |= {name: path.read_bytes() for name, path in images.items() if name in linked}
     if len(pages) == len(paths):  # Otherwise links to the chapter that failed would all be called broken.
         wait(previews)
         files |= render_site([page.chapter for page in pages], site)
-        problems += broken_links(pages, files)
+        problems += broken_links(pages, {*files, *images})
     raise_problems(problems)
     return files
 

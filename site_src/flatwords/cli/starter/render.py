@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +18,6 @@ from flatwords.resources import resource
 PROJECT_FILES = {
     "report.toml": "content/report.toml",
     "gitattributes": ".gitattributes",
-    "gitignore": ".gitignore",
     "pages.yml": ".github/workflows/pages.yml",
 }
 COMPARISON = "chapters/50-changes.md"
@@ -72,7 +70,6 @@ def starter_files(folder: Path, materials: Materials, front: Front) -> dict[str,
         "words": f"{noun}s",
         "spaces": spaces,
         "materials": materials,
-        "private": _private_files(materials, folder),
     }
     targets = PROJECT_FILES | {
         name: f"content/{name}"
@@ -120,16 +117,3 @@ def _path_from(content: Path, file: Path) -> str:
             relative = Path(os.path.relpath(file, content)).as_posix()
             return relative if relative.startswith("../") else f"./{relative}"
     return file.as_posix()
-
-
-def _private_files(materials: Materials, folder: Path) -> list[str]:
-    """Return .gitignore patterns for vector files inside the report, which `git add .` would publish."""
-    root = folder.resolve()
-    paths = [
-        path.parent.resolve() / path.name
-        for model in materials.models
-        for path in (model.source.path, *model.files)
-        if path and _is_own(model.source)
-    ]
-    inside = [path.relative_to(root).as_posix() for path in paths if root in path.parents]
-    return ["/" + re.sub(r"([\[\]*?\\ ])", r"\\\1", name) for name in dict.fromkeys(inside)]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from flatwords.errors import FlatwordsError
 
-OPTIONAL = (".gitignore", ".gitattributes")
-"""A repository that was just cloned may well have these already."""
+OPTIONAL = (".gitattributes",)
+"""A repository that was just cloned may well have this already."""
 
 
 def refuse_existing_report(folder: Path) -> None:

@@ -1,0 +1,1 @@
+"""Keeping what a report does not publish out of its git repository."""
