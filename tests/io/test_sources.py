@@ -130,7 +130,7 @@ from flatwords.io import fingerprint, sources
 from flatwords.cli import inspect
 for source in sources.CATALOGUE.values():
     sources.find_files(source, pathlib.Path())
-print(*{"numpy", "pooch", "huggingface_hub", "requests"} & set(sys.modules))
+print(*{"numpy", "tenacity", "huggingface_hub", "requests"} & set(sys.modules))
 """
     environment = os.environ | {"PYTHONPATH": str(Path(flatwords.__file__).parents[1])}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment).strip() == b""

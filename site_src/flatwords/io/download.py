@@ -1,16 +1,27 @@
-"""Downloading sources from their publishers, with a progress bar and a checksum."""
+"""Downloading sources from their publishers, with retries, resumption, a progress bar and a checksum."""
 
+import hashlib
 import sys
+from http import HTTPStatus
 from pathlib import Path
 
+import requests
+from filelock import FileLock
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+from tqdm import tqdm
+
 from flatwords.errors import FlatwordsError
+from flatwords.files import rename
 from flatwords.io import hub
 from flatwords.io.catalogue import Source
 from flatwords.io.fingerprint import fingerprint
 from flatwords.io.signatures import refuse_impostor
 from flatwords.io.unpack import first_bytes
 
-PATIENCE_SECONDS = 30
+TIMEOUT_SECONDS = 30
+ATTEMPTS = 5
+FIRST_WAIT_SECONDS = 0.5
+CHUNK_BYTES = 1 << 16
 
 
 class DownloadError(Exception):
@@ -18,25 +29,28 @@ class DownloadError(Exception):
 
 
 def from_publisher(source: Source, target: Path) -> Path:
-    """Download to `target`, which comes into being only once the whole file has passed its checks."""
-    import pooch
-    import requests
+    """Download to `target`, which exists only once the whole file has passed its checks.
 
-    def transfer(url: str, draft: str, _: object) -> None:
-        print(f"Downloading {source.title} from {url}", file=sys.stderr)
-        pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 18, timeout=PATIENCE_SECONDS)(url, draft, None)
-        try:
-            refuse_impostor(Path(draft), first_bytes(Path(draft)))
-            if source.checksum is None:
-                fingerprint(
-                    [Path(draft)], remember=False
-                )  # Unpacking to the end tests the archive's own CRC.
-        except FlatwordsError as error:
-            raise DownloadError("what arrived is a web page, or is damaged") from error
-
-    pooch.get_logger().setLevel("WARNING")
+    What has arrived is kept beside it, so that the next attempt, or the next build, asks only for the rest.
+    """
+    partial, version = (target.with_name(target.name + ending) for ending in (".part", ".version"))
+    retrying = Retrying(
+        retry=retry_if_exception(_is_transient),
+        stop=stop_after_attempt(ATTEMPTS),
+        wait=wait_exponential(FIRST_WAIT_SECONDS),
+        before_sleep=lambda _: print("The download failed. Trying again.", file=sys.stderr),
+        reraise=True,
+    )
+    print(f"Downloading {source.title} from {source.url}", file=sys.stderr)
     try:
-        pooch.retrieve(source.url, source.checksum, target.name, target.parent, downloader=transfer)
+        with FileLock(target.with_name(target.name + ".lock")):
+            if (
+                not target.exists()
+            ):  # Another report's build may have fetched it during the wait for the lock.
+                retrying(_transfer, source.url, partial, version)
+                version.unlink()
+                _verify(partial, source.checksum)
+                rename(partial, target)
     except requests.HTTPError as error:
         raise DownloadError(f"its publisher answered {error}") from error
     except requests.exceptions.ChunkedEncodingError as error:
@@ -45,13 +59,68 @@ def from_publisher(source: Source, target: Path) -> Path:
         raise DownloadError("its publisher could not be reached") from error
     except OSError as error:
         raise DownloadError(f"it could not be saved in {target.parent} ({error.strerror})") from error
-    except ValueError as error:
-        raise DownloadError("what arrived does not match its checksum, and was thrown away") from error
     return target
 
 
+def _is_transient(error: BaseException) -> bool:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code >= 500 or error.response.status_code == HTTPStatus.TOO_MANY_REQUESTS
+    return isinstance(error, requests.RequestException)
+
+
+def _transfer(url: str, partial: Path, version: Path) -> None:
+    """Complete the file `partial`. `version` holds the server's validator for the bytes that it has so far."""
+    validator = version.read_text("utf-8") if version.exists() and partial.exists() else ""
+    held = partial.stat().st_size if validator else 0
+    # With If-Range, a server whose file has changed sends all of it, as does one that cannot resume.
+    resume = {"Range": f"bytes={held}-", "If-Range": validator} if held else {}
+    headers = {"Accept-Encoding": "identity", **resume}
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+        if held and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            partial.unlink()
+            return _transfer(url, partial, version)
+        response.raise_for_status()
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT:
+            held = 0
+            partial.write_bytes(b"")
+            version.write_text(_validator(response), "utf-8")
+        total = held + int(response.headers.get("Content-Length", 0))
+        with partial.open("ab") as file, tqdm(total=total, initial=held, unit="B", unit_scale=True) as bar:
+            for chunk in response.iter_content(CHUNK_BYTES):
+                bar.update(file.write(chunk))
+    return None
+
+
+def _validator(response: requests.Response) -> str:
+    """Return the header value that identifies this version of a file, or "" if it cannot be resumed."""
+    if "Content-Encoding" in response.headers:  # Ranges count encoded bytes, and decoded ones are saved.
+        return ""
+    return response.headers.get("ETag") or response.headers.get("Last-Modified", "")
+
+
+def _verify(path: Path, checksum: str | None) -> None:
+    """Delete a download that is a web page, is damaged, or does not match a checksum given as "algorithm:hex"."""
+    try:
+        refuse_impostor(path, first_bytes(path))
+        if checksum is None:
+            fingerprint([path], remember=False)  # Unpacking to the end tests the archive's own CRC.
+            return
+    except FlatwordsError as error:
+        path.unlink()
+        raise DownloadError("what arrived is a web page, or is damaged") from error
+    algorithm, _, expected = checksum.partition(":")
+    with path.open("rb") as file:
+        found = hashlib.file_digest(file, algorithm).hexdigest()
+    if found != expected:
+        path.unlink()
+        raise DownloadError("what arrived does not match its checksum, and was thrown away")
+
+
 def from_hub(source: Source) -> tuple[Path, ...]:
-    """Download only the weights that hold the input table, and the vocabulary, into Hugging Face's cache."""
+    """Download only the weights that hold the input table, and the vocabulary, into Hugging Face's cache.
+
+    huggingface_hub retries and resumes a transfer by itself.
+    """
     from huggingface_hub import errors, hf_hub_download
 
     def first_of(*names: str) -> Path:

@@ -55,6 +55,7 @@ def table_shard(index: Path) -> str:
 
 
 def cached_folder(source: Source) -> Path:
+    """Return the folder of Hugging Face's cache that holds, or would hold, this revision of a model."""
     home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
     cache = Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
     model = cache / f"models/{source.repository}".replace("/", "--")
@@ -75,6 +76,7 @@ def model_files(folder: Path, source: Source) -> tuple[Path, ...] | None:
 
 
 def with_vocabulary(weights: Path) -> tuple[Path, ...] | None:
+    """Return a weights file and the vocabulary beside it, or None if either is absent."""
     beside = (weights.with_name(name) for name in VOCABULARIES)
     vocabulary = next((path for path in beside if path.is_file()), None)
     return (weights, vocabulary) if vocabulary and weights.is_file() else None
