@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from flatwords.analysis.analogies import nearest_to_sum, word_sum
+from content.experiments.maths.analogies import nearest_to_sum, word_sum
 from flatwords.figures.map.verdict import summarise
 from flatwords.metrics.describe import describe_layout, describe_points
 from flatwords.metrics.scores import map_neighbours, shared_counts

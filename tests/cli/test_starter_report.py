@@ -125,7 +125,7 @@ def test_an_authors_layout_of_products_is_the_headline_and_is_ranked():
     assert "a layout that we already had" in pages["index"] and "30 products" in pages["index"]
     assert f"keeps {own:.1%}, which puts it at number 2 of 2" in pages["scoreboard"]
     assert saved_map("pca.3d.seed-0")["dims"] == 3
-    assert "(sku-" in pages["clusters"]
+    assert "Typical members" in pages["clusters"] and text[:20] in pages["clusters"]
 
 
 def test_two_models_get_a_page_that_names_what_moved():
@@ -135,6 +135,7 @@ def test_two_models_get_a_page_that_names_what_moved():
     write_table(Path("after.csv"), ["word"], [[name] for name in NAMES[:-1]], vectors[:-1])
     pages = built_pages(report("--vectors", "before.csv", "--vectors", "after.csv"))
     assert "Both models have 39 of our words" in pages["changes"]
-    assert re.search(r"These changed the most .*? after.csv kaa ", pages["changes"])
+    assert "A difference need not mean a change" in pages["changes"]
+    assert re.search(r"These differ the most .*? after.csv kaa ", pages["changes"])
     assert "This verdict is on the maps of before.csv" in pages["scoreboard"]
     assert "It lacks 1 of the words" in pages["methods"]

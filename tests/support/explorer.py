@@ -5,9 +5,9 @@ import io
 
 import numpy as np
 
-from flatwords.analysis.quantise import bits_for, quantise
 from flatwords.building import build
 from flatwords.neighbours import unit_rows
+from flatwords.pipeline.quantise import bits_for, quantise
 from support.browser import download
 from support.maps import made_up_words
 from support.pages import AWKWARD_WORDS

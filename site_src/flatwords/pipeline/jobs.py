@@ -95,8 +95,9 @@ class Plan:
     """Keys by name."""
     vectors: dict[tuple[str, str], str] = field(default_factory=dict)
     """Keys of the vectors that the author chose to publish, by study and space."""
+    reducer_titles: dict[str, str] = field(default_factory=dict)
 
     @property
     def experiment_downloads(self) -> dict[str, str]:
-        """Keys by their path in the site."""
-        return {f"data/experiments/{name}.json": key for name, key in self.experiments.items()}
+        """The experiments' names, by their path in the site."""
+        return {f"data/experiments/{name}.json": name for name in self.experiments}

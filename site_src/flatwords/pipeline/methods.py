@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 VERSIONS_FILE = Path(__file__).with_name("methods.json")
-EXPERIMENTS = Path(__file__).with_name("experiments")
 
 
 @cache
@@ -15,11 +14,3 @@ def _recorded() -> dict[str, int]:
 
 def method_versions(*names: str) -> dict[str, int]:
     return {name: _recorded().get(name, 1) for name in names}
-
-
-def experiment_methods() -> list[str]:
-    return sorted(path.stem.replace("_", "-") for path in EXPERIMENTS.glob("[a-z]*.py"))
-
-
-def experiment_module(method: str) -> str:
-    return f"flatwords.pipeline.experiments.{method.replace('-', '_')}"

@@ -8,6 +8,7 @@ from flatwords.config.report import Experiment, Report, Study
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.files import content_digest, digest
 from flatwords.io.wordlist import read_word_list
+from flatwords.pipeline.experiment_code import built_in_methods, find_code
 from flatwords.pipeline.jobs import (
     OWN_MAP,
     ExperimentTask,
@@ -21,9 +22,9 @@ from flatwords.pipeline.jobs import (
     Task,
     VectorsTask,
 )
-from flatwords.pipeline.methods import experiment_methods, method_versions
+from flatwords.pipeline.methods import method_versions
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
-from flatwords.reducers.registry import Reducer, checked_setting, find_reducer
+from flatwords.reducers.registry import REDUCERS, Reducer, checked_setting, find_reducer
 
 GRID_LIMIT = 4
 KEY_DIGITS = 16
@@ -54,7 +55,11 @@ def blocked_words(report: Report) -> frozenset[str]:
 
 class _Planner:
     def __init__(self, report: Report, supplies: Mapping[str, SourceStatus]) -> None:
-        self.report, self.supplies, self.plan = report, supplies, Plan()
+        self.report, self.supplies, self.plan = (
+            report,
+            supplies,
+            Plan(reducer_titles={name: one.title for name, one in REDUCERS.items()}),
+        )
         self.blocked = digest(sorted(blocked_words(report)))
         self.word_keys = {name: self._word_key(name) for name in report.settings.words}
 
@@ -80,7 +85,8 @@ class _Planner:
 
     def add_experiment(self, name: str, experiment: Experiment) -> None:
         method = (experiment.method or name).replace("_", "-")
-        if method not in (known := experiment_methods()):
+        if not find_code(self.report)[name].path.exists():
+            known = built_in_methods()
             where = f"{self.report.path}: in [experiments.{name}]"
             raise FlatwordsError(f'{where}: there is no method "{method}". {suggestion(method, known)}')
         studies = {study: self.plan.studies[study] for study in experiment.maps}

@@ -11,6 +11,7 @@ from flatwords.pipeline.jobs import Plan, PlannedMap
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.records import Map
+from flatwords.titles import load_with_titles
 
 
 def planned_map(report: Report, planned: PlannedMap, value: Callable[[str], Any]) -> Map:
@@ -28,6 +29,7 @@ class Results:
     shared: dict[Any, Any] = field(default_factory=dict)
     """What one figure made from these results and the next can use. It lasts for one build."""
     _values: dict[str, Any] = field(default_factory=dict)
+    _experiments: dict[str, Any] = field(default_factory=dict)
     _reducer_titles: dict[str, str] = field(default_factory=dict)
 
     def value(self, key: str) -> Any:
@@ -40,7 +42,16 @@ class Results:
             raise FlatwordsError(
                 f"There is no [experiments.{name}]. {suggestion(name, self.plan.experiments)}"
             )
-        return self.value(self.plan.experiments[name])
+        if name not in self._experiments:
+            self._experiments[name] = load_with_titles(
+                self.saved[self.plan.experiments[name]].text, self._title
+            )
+        return self._experiments[name]
+
+    def _title(self, kind: str, name: str) -> str:
+        if kind == "reducer":
+            return self.plan.reducer_titles.get(name, name)
+        return space_title(self.report, name) if name in self.report.settings.spaces else name
 
     def maps(self, name: str) -> list[Map]:
         """Return the maps of a [maps] table, or those that an experiment made (see `records.MapSet`)."""

@@ -22,7 +22,10 @@ def download_files(results: Results, code: str) -> dict[str, bytes]:
                 [code, inputs, planned.facets], partial(_map_file, results, planned)
             )
             files[planned.points_download] = results.saved[planned.points].text
-    files |= {path: results.saved[key].text for path, key in results.plan.experiment_downloads.items()}
+    files |= {
+        path: json_text(results.experiment(name)).encode()
+        for path, name in results.plan.experiment_downloads.items()
+    }
     return files | {"data/index.json": json_text({"format": FORMAT, "files": list(files)}).encode()}
 
 

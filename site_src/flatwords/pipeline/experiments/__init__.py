@@ -1,1 +1,1 @@
-"""One module per experiment, found by its name. Each has a `run` function."""
+"""The experiments that come with Flatwords. Each module has a `run` function, as a report's own does."""

@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from flatwords.io.rows import shorten
-
 LONGEST = 70
 
 
+def shorten(label: str) -> str:
+    """Put a label on one line, and cut it if it is long."""
+    line = " ".join(label.split())
+    return line if len(line) <= LONGEST else f"{line[:LONGEST]}…"
+
+
 def distinct_labels(words: Sequence[str], labels: Sequence[str] | None) -> list[str]:
-    """Shorten each row's label, and add the row's id to one that repeats. A row that has only a name keeps it whole."""
-    short = [shorten(label, LONGEST) for label in labels or words]
+    """Shorten each row's label, and add its name to one that repeats. A row with only a name keeps it whole."""
+    short = [shorten(label) for label in labels or words]
     uses = Counter(short)
     return [
         label if uses[label] == 1 else f"{label} ({word})" if labels else word

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from flatwords.errors import FlatwordsError
+from flatwords.experiments import ExperimentContext
 from flatwords.metrics.describe import rounded
 from flatwords.metrics.grouping import NO_GROUP, group_mates, group_numbers, why_unscorable
-from flatwords.pipeline.context import ExperimentContext
-from flatwords.pipeline.experiments._labels import distinct_labels
+from flatwords.pipeline.experiments._inputs import only_one
+from flatwords.pipeline.experiments._labels import shorten
 from flatwords.records import Points
 
 MOST_CLUSTERS = 20
@@ -20,11 +20,9 @@ MOST_MARKED = 200
 """More marks than this would hide a map, and take long to label. A larger cluster gives an even sample."""
 
 
-def run(lab: ExperimentContext) -> dict[str, Any]:
+def run(context: ExperimentContext) -> dict[str, Any]:
     """Reads one [maps] table, and describes the clusters of each of its spaces."""
-    if len(lab.declared.maps) != 1:
-        raise FlatwordsError('Name one table in "maps".')
-    spaces = {str(one.facets["space"]): one.points for one in lab.maps(lab.declared.maps[0])}
+    spaces = {str(one.facets["space"]): one.points for one in context.maps(only_one(context, "maps"))}
     return {space: describe_clusters(points) for space, points in spaces.items()}
 
 
@@ -32,21 +30,24 @@ def describe_clusters(points: Points) -> dict[str, Any]:
     """List the largest clusters first, and measure how well all of them agree with the author's groups."""
     clusters = np.array(points["kmeans"])
     groups = points["groups"] or [""] * len(clusters)
-    names = distinct_labels(points["words"], points.get("labels"))
-    at_home = group_mates(np.array(points["neighbours"]), clusters)
+    labels = points.get("labels") or points["words"]
+    by_cluster: dict[int, list[int]] = {}
+    for row in _most_typical_first(points):
+        by_cluster.setdefault(clusters[row], []).append(row)
     rows, members = [], {}
-    for place, (cluster, size) in enumerate(Counter(clusters.tolist()).most_common(MOST_CLUSTERS), start=1):
-        inside = sorted(np.flatnonzero(clusters == cluster), key=lambda row: -at_home[row])
+    for place, inside in enumerate(
+        sorted(by_cluster.values(), key=len, reverse=True)[:MOST_CLUSTERS], start=1
+    ):
         commonest = Counter(groups[row] for row in inside if groups[row]).most_common(1)
-        members[f"Cluster {place}"] = [
-            points["words"][row] for row in inside[:: math.ceil(size / MOST_MARKED)]
-        ]
+        # Links name a cluster by this.
+        name = f"Cluster {place}"
+        members[name] = [points["words"][row] for row in inside[:: math.ceil(len(inside) / MOST_MARKED)]]
         rows.append(
             {
-                "cluster": f"Cluster {place}",
-                "size": size,
-                "typical": [names[row] for row in inside[:TYPICAL]],
-                "group": "{} ({:,})".format(*commonest[0]) if commonest else "none",
+                "cluster": name,
+                "size": len(inside),
+                "typical": list(dict.fromkeys(shorten(labels[row]) for row in inside))[:TYPICAL],
+                "group": "{} ({:,})".format(*commonest[0]) if commonest else None,
             }
         )
     numbers = group_numbers(groups)
@@ -61,3 +62,13 @@ def describe_clusters(points: Points) -> dict[str, Any]:
         "members": members,
         "sampled": bool(np.bincount(clusters).max() > MOST_MARKED),
     }
+
+
+def _most_typical_first(points: Points) -> list[int]:
+    """Order rows by their neighbours inside their own cluster, then by nearness to its centre, then by label."""
+    inside = group_mates(np.array(points["neighbours"]), np.array(points["kmeans"]))
+    # Points saved by 0.1 lack the distance to the centre. Near neighbours mark the middle of a cluster too.
+    closeness = np.sum(points["closeness"], axis=1)
+    distance: Any = points.get("to_centre") or (-closeness if points["metric"] == "cosine" else closeness)
+    labels = points.get("labels") or points["words"]
+    return sorted(range(len(labels)), key=lambda row: (-inside[row], distance[row], labels[row]))

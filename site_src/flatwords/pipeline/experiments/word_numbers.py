@@ -1,29 +1,46 @@
 """A few words' own numbers, and the cosines between them as one-hot and as learned vectors."""
 
-from typing import Any
+from itertools import chain
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
-from flatwords.metrics.describe import rounded
-from flatwords.pipeline.context import ExperimentContext
-from flatwords.pipeline.lexicon import Lexicon, read_lexicon
+from flatwords.experiments import ExperimentContext, FlatwordsError, rounded, unit_rows
+from flatwords.pipeline.experiments._inputs import only_one
 
 
-def run(lab: ExperimentContext, *, words: list[str], pairs: list[list[str]]) -> dict[str, Any]:
+def run(
+    context: ExperimentContext,
+    *,
+    words: Annotated[list[str], Field(min_length=1)],
+    pairs: list[tuple[str, str]],
+) -> dict[str, Any]:
     """The first of `words` is shown as a strip above each of the others in turn."""
-    lexicon = read_lexicon(lab, lab.declared.spaces[0])
+    unit = _unit_vectors(context, [*words, *chain(*pairs)])
     lead, *others = words
+    learned = np.array([unit[word] for word in words])
     return {
-        "dims": lexicon.units.shape[1],
-        "opening": rounded(lexicon.vectors([lead])[0, :3], 2),
-        "cosine_to": {word: rounded(lexicon.cosine(lead, word), 2) for word in others},
-        "grid": _grid(words, "one-hot", np.eye(len(words))) + _grid(words, "learned", lexicon.vectors(words)),
-        "strips": [row for other in others for row in _strips(lexicon, lead, other)],
+        "dims": len(unit[lead]),
+        "opening": rounded(unit[lead][:3], 2),
+        "cosine_to": {word: rounded(unit[lead] @ unit[word], 2) for word in others},
+        "grid": _grid(words, "one-hot", np.eye(len(words))) + _grid(words, "learned", learned),
+        "strips": [row for other in others for row in _strips(unit, lead, other)],
         "pairs": [
-            {"first": first, "second": second, "cosine": rounded(lexicon.cosine(first, second), 2)}
+            {"first": first, "second": second, "cosine": rounded(unit[first] @ unit[second], 2)}
             for first, second in pairs
         ],
     }
+
+
+def _unit_vectors(context: ExperimentContext, words: list[str]) -> dict[str, np.ndarray]:
+    space = only_one(context, "spaces")
+    vectors = context.vectors(space)
+    row_of = {word: row for row, word in enumerate(vectors.words)}
+    for word in words:
+        if word not in row_of or word.casefold() in context.blocked:
+            raise FlatwordsError(f'[spaces.{space}] has no word "{word}" that can be shown. Choose another.')
+    return dict(zip(words, unit_rows(vectors.matrix[[row_of[word] for word in words]]), strict=True))
 
 
 def _grid(words: list[str], scheme: str, units: np.ndarray) -> list[dict[str, Any]]:
@@ -34,9 +51,9 @@ def _grid(words: list[str], scheme: str, units: np.ndarray) -> list[dict[str, An
     ]
 
 
-def _strips(lexicon: Lexicon, lead: str, other: str) -> list[dict[str, Any]]:
+def _strips(unit: dict[str, np.ndarray], lead: str, other: str) -> list[dict[str, Any]]:
     """Both words' numbers, in the model's order and again sorted by the first word's, which lets an eye compare."""
-    numbers = lexicon.vectors([lead, other])
+    numbers = np.array([unit[lead], unit[other]])
     orders = {"stored": np.arange(numbers.shape[1]), "sorted": np.argsort(numbers[0], kind="stable")}
     return [
         {"other": other, "order": name, "word": word, "position": position, "value": value}

@@ -4,8 +4,8 @@ from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
-from flatwords.analysis.quantise import agreement, bits_for, pack, quantise
 from flatwords.neighbours import unit_rows
+from flatwords.pipeline.quantise import agreement, bits_for, pack, quantise
 from flatwords.pipeline.work import Order
 
 FORMAT = 1

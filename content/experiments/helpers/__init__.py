@@ -1,0 +1,1 @@
+"""What several experiments share in reading their inputs and shaping their results."""

@@ -1,0 +1,1 @@
+"""The mathematics of the experiments: arrays in, values out."""

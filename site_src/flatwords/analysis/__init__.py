@@ -1,1 +1,0 @@
-"""The mathematics: arrays in, values out, and no I/O."""

@@ -1,0 +1,86 @@
+"""What an experiment is handed: the things that its table in report.toml names, and nothing else."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from flatwords.config.report import Experiment
+from flatwords.errors import FlatwordsError
+from flatwords.io.read import read_source
+from flatwords.io.selection import Selection
+from flatwords.io.sources import Source
+from flatwords.io.vectors import Vectors
+from flatwords.io.wordlist import WordList, read_word_list
+from flatwords.pipeline.jobs import ExperimentTask
+from flatwords.pipeline.plan import blocked_words
+from flatwords.pipeline.rows import RowReader
+from flatwords.pipeline.store import Saved
+from flatwords.pipeline.view import planned_map
+from flatwords.records import Map
+from flatwords.titles import Title
+
+
+@dataclass(frozen=True)
+class ReportContext:
+    """The `ExperimentContext` that a build hands to an experiment."""
+
+    picker: RowReader
+    task: ExperimentTask
+    saved: Mapping[str, Saved]
+
+    @property
+    def declared(self) -> Experiment:
+        """The experiment's table: its `spaces`, `words`, `maps`, `sources` and `files`, in the author's order."""
+        return self.picker.report.settings.experiments[self.task.name]
+
+    @cached_property
+    def blocked(self) -> frozenset[str]:
+        """Case-folded words that no result may show."""
+        return blocked_words(self.picker.report)
+
+    def title(self, space: str) -> Title:
+        return Title("space", self._named("spaces", space))
+
+    def vectors(self, space: str) -> Vectors:
+        """A whole space as its file has it: not scaled, and with blocked words still in. Do not write to it."""
+        supply = self.picker.supply(self._named("spaces", space))
+        return _whole_space(supply.source, supply.files, supply.fingerprint)
+
+    def select(self, space: str, words: str) -> Selection:
+        return self.picker.select(self._named("spaces", space), self._named("words", words))
+
+    def word_list(self, words: str) -> WordList:
+        report = self.picker.report
+        file = report.settings.words[self._named("words", words)].file
+        if not file:
+            raise FlatwordsError(f'[words.{words}] must give a "file" for this experiment.')
+        return read_word_list(report.file(file))
+
+    def maps(self, study: str) -> list[Map]:
+        planned = self.task.studies[self._named("maps", study)]
+        values = {
+            key: self.saved[key].value() for key in {k for one in planned for k in (one.points, one.layout)}
+        }
+        return [planned_map(self.picker.report, one, values.__getitem__) for one in planned]
+
+    def space_files(self, space: str) -> Sequence[Path]:
+        return self.picker.supply(self._named("spaces", space)).files or ()
+
+    def source_files(self, source: str) -> Sequence[Path]:
+        return self.picker.supplies[self._named("sources", source)].files or ()
+
+    def file(self, name: str) -> Path:
+        return self.picker.report.file(self._named("files", name))
+
+    def _named(self, key: str, name: str) -> str:
+        if name not in getattr(self.declared, key):
+            raise FlatwordsError(f'It reads "{name}", so add that to its "{key}".')
+        return name
+
+
+@lru_cache(maxsize=4)
+def _whole_space(source: Source, files: tuple[Path, ...], fingerprint: str) -> Vectors:
+    vectors = read_source(source, files)
+    vectors.matrix.flags.writeable = False
+    return vectors
