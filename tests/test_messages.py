@@ -9,7 +9,7 @@ from flatwords.files import files_under
 from flatwords.messages import catalogue, message, messages_used, quoted_keys
 from support.reports import ROOT
 
-CASES = json.loads((ROOT / "tests/fixtures/messages.json").read_text(encoding="utf-8"))
+CASES = json.loads((ROOT / "tests/cases/messages.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from flatwords.site.map_facts import Maps
 from support.reports import ROOT, snapshot
 
 PAGES = """index vectors training flattening neighbours scoreboard illusions learned-map analogies families shape
-bias context explore methods glossary"""
+bias context explore methods glossary figure-sources"""
 CORE = {"everyday", "inaugural"}
 # Davies-Bouldin is no share: it has no upper end, so points mean nothing to it.
 SHARES = re.compile(r"kept|trust|contin|distance|silhouette|consistency")

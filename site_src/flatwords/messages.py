@@ -23,7 +23,7 @@ def message(key: str, /, **values: Any) -> str:
     """Return a message with its placeholders filled. A whole-number `count` gets thousands separators.
 
     The result is plain text, unless a value is `Markup`: then it is `Markup` with everything else escaped.
-    templates/js/core/messages.js follows the same rules; tests/fixtures/messages.json holds both to them.
+    templates/js/core/messages.js follows the same rules; tests/cases/messages.json holds both to them.
     """
     entry = catalogue()[key]
     text = entry if isinstance(entry, str) else entry["one" if values["count"] == 1 else "other"]

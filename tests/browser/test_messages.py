@@ -3,7 +3,7 @@ import json
 from support.pages import chapter
 from support.reports import ROOT
 
-CASES = json.loads((ROOT / "tests/fixtures/messages.json").read_text(encoding="utf-8"))
+CASES = json.loads((ROOT / "tests/cases/messages.json").read_text(encoding="utf-8"))
 
 
 def test_scripts_fill_messages_as_python_does(publish, open_page):

@@ -32,7 +32,7 @@ AWKWARD = [
 def composed(source, **names):
     problems = []
     bound = bind(source, "page.md", names, problems)
-    page = bound and compose("page", bound, lambda kind, options: Drawing("", data=options))
+    page = bound and compose("page", bound, lambda kind, options: (Drawing("", data=options), []))
     return page, problems
 
 

@@ -107,6 +107,15 @@ class Experiment(Table):
     settings: dict[str, Any] = {}
 
 
+class FileCredit(Table):
+    """Who made a word list or an experiment's file. It is shown with the figures that rest on the file."""
+
+    title: str = ""
+    credit: str = ""
+    licence: str = ""
+    url: Address = ""
+
+
 class Settings(Table):
     format: int = FORMAT
     title: Annotated[str, Field(pattern=NOT_BLANK)] = "A map of words"
@@ -120,6 +129,7 @@ class Settings(Table):
     words: dict[Name, WordSet] = {}
     maps: dict[Name, Study] = {}
     experiments: dict[Name, Experiment] = {}
+    files: dict[Location, FileCredit] = {}
 
 
 @dataclass(frozen=True)
@@ -174,6 +184,7 @@ def _broken_references(report: Report) -> Iterator[str]:
                 yield f'"{key}" names {name}, but there is no file {report.file(name)}. Correct the path.'
 
     yield from absent("blocked_words", [settings.blocked_words])
+    yield from absent("files", settings.files)
     for name, words in settings.words.items():
         yield from absent(f"words.{name}.file", [words.file])
         yield from unknown(f"words.{name}.top_of", [words.top_of], "spaces")

@@ -16,33 +16,41 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from flatwords.errors import FlatwordsError, suggestion
+from flatwords.site.reads import Read, reads_by_line
 from flatwords.site.values import FILTERS, as_data
 
 # These are Unicode noncharacters, which are set aside for this kind of use and occur in no text.
 PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
 LINE_MARK = re.compile("\ufdd2(\\d+)\ufdd3")
-MISTAKES = (TemplateError, ArithmeticError, LookupError, TypeError, ValueError)
+AUTHOR_ERRORS = (TemplateError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
 @dataclass
 class Bound:
+    """A chapter's text with a placeholder for each value, and what is needed to report mistakes by line."""
+
     where: str
+    """The chapter's file."""
     problems: list[str]
     text: str = ""
     values: list[Any] = field(default_factory=list)
     value_lines: list[int] = field(default_factory=list)
     source_lines: list[int] = field(default_factory=list)
     """For each line of `text`, its line in the chapter's file."""
-    mistaken: set[int] = field(default_factory=set)
+    failed_lines: set[int] = field(default_factory=set)
     """The lines of the file whose expressions failed."""
     raw_lines: set[int] = field(default_factory=set)
     """The lines of the file that {% raw %} covers, where template marks are meant to show."""
+    reads: dict[int, set[Read]] = field(default_factory=dict)
+    """The results that the expressions on each line of the file name."""
 
     def place(self, line: int) -> str:
         """Name the file and line behind a line of `text`, counted from 0."""
         return f"{self.where}:{self.source_lines[min(line, len(self.source_lines) - 1)]}"
 
     def fill(self, text: str, show: Callable[[Any], str]) -> str:
+        """Replace each placeholder in `text` by its value, as `show` formats it."""
+
         def shown(found: re.Match[str]) -> str:
             try:
                 return show(self.values[int(found[1])])
@@ -60,15 +68,15 @@ def bind(source: str, where: str, names: Mapping[str, Any], problems: list[str])
     def guard(line: int, caller: Callable[[], str]) -> str:
         try:
             return caller()
-        except MISTAKES as error:
+        except AUTHOR_ERRORS as error:
             problems.append(f"{where}:{line}: {error}")
-            bound.mistaken.add(line)
+            bound.failed_lines.add(line)
             return ""
 
-    def hold(value: Any, line: int) -> str:
-        held = list(value) if isinstance(value, Iterator) else value
-        as_data(held)
-        bound.values.append(held)
+    def store_value(value: Any, line: int) -> str:
+        stored = list(value) if isinstance(value, Iterator) else value
+        as_data(stored)  # Raises here, where the line is known, if the value cannot be shown.
+        bound.values.append(stored)
         bound.value_lines.append(line)
         return f"\ufdd0{len(bound.values) - 1}\ufdd1"
 
@@ -80,9 +88,13 @@ def bind(source: str, where: str, names: Mapping[str, Any], problems: list[str])
         return ""
 
     try:
-        tree = _Instrument().visit(_ENVIRONMENT.parse(source)).set_environment(_ENVIRONMENT)
-        marked = _ENVIRONMENT.from_string(tree).render(names, _guard=guard, _hold=hold, _check=check)
-    except MISTAKES as error:
+        tree = _ENVIRONMENT.parse(source)
+        bound.reads = reads_by_line(tree)
+        tree = _Instrument().visit(tree).set_environment(_ENVIRONMENT)
+        marked = _ENVIRONMENT.from_string(tree).render(
+            names, _guard=guard, _store_value=store_value, _check=check
+        )
+    except AUTHOR_ERRORS as error:
         problems.append(f"{where}:{_line_of(error)}: {getattr(error, 'message', None) or error}")
         return None
     for line in marked.split("\n"):
@@ -114,6 +126,8 @@ def _guarded(expression: nodes.Expr, line: int) -> nodes.Node:
 
 
 class _Instrument(NodeTransformer):
+    """Rewrites a template so that values become placeholders and each line of text carries its line number."""
+
     def visit_Output(self, node: nodes.Output) -> list[nodes.Node]:
         return [self._piece(piece) for piece in node.nodes]
 
@@ -122,7 +136,7 @@ class _Instrument(NodeTransformer):
 
     def _piece(self, piece: nodes.Expr) -> nodes.Node:
         if not isinstance(piece, nodes.TemplateData):
-            return _guarded(_call("_hold", piece, nodes.Const(piece.lineno)), piece.lineno)
+            return _guarded(_call("_store_value", piece, nodes.Const(piece.lineno)), piece.lineno)
         lines = enumerate(piece.data.split("\n"), piece.lineno)
         marked = "\n".join(f"\ufdd2{number}\ufdd3{line}" for number, line in lines)
         return nodes.Output([nodes.TemplateData(marked)]).set_lineno(piece.lineno)
@@ -144,6 +158,8 @@ class _Check(Extension):
 
 
 class _Environment(ImmutableSandboxedEnvironment):
+    """Looks names up in mappings by key, with "_" for "-", and suggests a key for a misspelt one."""
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         if not isinstance(obj, Mapping):
             return super().getattr(obj, attribute)

@@ -1,12 +1,17 @@
 """A chapter once its values are filled in and its figures are drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flatwords.figures.drawing import Drawing
+
+CONTENTS = "<!-- contents -->"
+SOURCES_PAGE = "figure-sources"
 
 
 @dataclass(frozen=True)
 class Figure:
+    """A drawing in its frame."""
+
     id: str
     """Unique on its page. Links carry the figure's state under it."""
     number: int
@@ -17,16 +22,24 @@ class Figure:
     width: str
     """"text" or "wide"."""
     drawing: Drawing
+    reads: list[tuple[str, ...]] = field(default_factory=list)
+    """The results that it rests on. See site/reads.py."""
+    sources_anchor: str = ""
+    """Its section on the page of sources."""
 
 
 @dataclass(frozen=True)
 class Heading:
+    """A section's entry in the Contents menu."""
+
     id: str
     text: str
 
 
 @dataclass(frozen=True)
 class Chapter:
+    """The content of one page."""
+
     name: str
     """The page's file name without ".html"."""
     title: str
@@ -39,6 +52,9 @@ class Chapter:
     """HTML and figures, in reading order. The part CONTENTS stands for the list of all chapters."""
     headings: list[Heading]
     minutes: int
+    """The reading time."""
 
-
-CONTENTS = "<!-- contents -->"
+    @property
+    def figures(self) -> list[Figure]:
+        """The parts that are figures."""
+        return [part for part in self.parts if isinstance(part, Figure)]

@@ -18,22 +18,26 @@ from flatwords.figures.drawing import Drawing
 from flatwords.site.binding import PLACEHOLDER, Bound
 from flatwords.site.chapter import CONTENTS, Chapter, Figure, Heading
 from flatwords.site.markdown import markdown, mathml
+from flatwords.site.reads import Read
 from flatwords.site.values import as_data, as_html, as_text
 
 FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*\n", re.DOTALL | re.MULTILINE)
-OWN_ID = re.compile(r"\s*\{#([\w-]+)\}\s*$")
+EXPLICIT_ID = re.compile(r"\s*\{#([\w-]+)\}\s*$")
 QUOTED_PLACEHOLDER = re.compile(f"{quote(chr(0xFDD0))}\\d+{quote(chr(0xFDD1))}")
 # Marks of Jinja, of the starter's templates, and of boxes, fences, formulas and front matter.
 SOURCE_MARK = re.compile(
     r"\{[{%#]|[}%#]\}|<[%#](?=[\s-])|(?<=\s)[%#]>|<< words? >>|:::|```|^(?:\+\+\+|\$\$)$"
 )
-WORDS_A_MINUTE = 200
-MINUTES_A_FIGURE = 0.4
+WORDS_PER_MINUTE = 200
+MINUTES_PER_FIGURE = 0.4
 
-Draw = Callable[[str, dict[str, Any]], Drawing]
+Draw = Callable[[str, dict[str, Any]], tuple[Drawing, list[Read]]]
+"""Takes a figure's kind and options. Returns its drawing, and the results that drawing it read."""
 
 
 class FrontMatter(Table):
+    """The block between +++ lines at the top of a chapter."""
+
     description: str = ""
     appendix: bool = False
 
@@ -50,6 +54,8 @@ class FigureFrame(Table):
 
 @dataclass
 class Composed:
+    """A chapter, with what the link check needs."""
+
     chapter: Chapter
     anchors: list[str]
     links: list[tuple[str, str]]
@@ -58,6 +64,7 @@ class Composed:
 
 @dataclass
 class _Composer:
+    name: str
     bound: Bound
     draw: Draw
     anchors: set[str] = field(default_factory=set)
@@ -94,7 +101,7 @@ class _Composer:
                 prose = []
                 continue
             if token.type in ("heading_open", "dt_open"):
-                self.name_heading(token, tokens[index + 1], line)
+                self.anchor_heading(token, tokens[index + 1], line)
             self.prepare(token, line)
             prose.append(token)
         return [part for part in [*parts, self.html(prose)] if part]
@@ -106,34 +113,34 @@ class _Composer:
         pieces = (" " if child.type == "softbreak" else child.content for child in inline.children or [])
         return self.bound.fill("".join(pieces), as_text)
 
-    def name_heading(self, opening: Token, inline: Token, line: int) -> None:
+    def anchor_heading(self, opening: Token, inline: Token, line: int) -> None:
         last = (inline.children or [inline])[-1]
-        own = OWN_ID.search(last.content)
-        last.content = OWN_ID.sub("", last.content)
+        own = EXPLICIT_ID.search(last.content)
+        last.content = EXPLICIT_ID.sub("", last.content)
         text = self.plain(inline)
         stem = re.sub(r"\W+", "-", text.lower().replace("’", "")).strip("-") or "section"
         numbered = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         anchor = own[1] if own else next(name for name in numbered if name not in self.anchors)
-        opening.attrSet("id", self.claim(anchor, line))
+        opening.attrSet("id", self.register_anchor(anchor, line))
         if opening.tag == "h2":
             self.headings.append(Heading(anchor, text))
         elif opening.tag == "h1":
             self.problem(line, 'A chapter has one title. Start its sections with "##".')
 
-    def claim(self, anchor: str, line: int) -> str:
+    def register_anchor(self, anchor: str, line: int) -> str:
         if anchor in self.anchors:
             self.problem(line, f'The id "{anchor}" is used twice on this page. Rename one.')
         self.anchors.add(anchor)
         return anchor
 
     def prepare(self, token: Token, line: int) -> None:
-        """Set formulas, fill and note addresses, and fill text that will stand inside an attribute."""
+        """Check text for leftover marks, convert formulas, record links, and fill values into attributes."""
         if token.type == "text":
             self.refuse_marks(token.content, line)
         elif token.type == "container_fold_open":
             self.prepare(markdown().parseInline(token.info)[0], line)
         elif token.type in ("math_block", "math_inline"):
-            self.set_formula(token, line)
+            self.convert_formula(token, line)
         elif token.type in ("link_open", "image"):
             attribute = "href" if token.type == "link_open" else "src"
             address = QUOTED_PLACEHOLDER.sub(
@@ -159,7 +166,7 @@ class _Composer:
             line += child.type == "softbreak"
             self.prepare(child, line)
 
-    def set_formula(self, token: Token, line: int) -> None:
+    def convert_formula(self, token: Token, line: int) -> None:
         block = token.type == "math_block"
         token.type = "html_block" if block else "html_inline"
         try:
@@ -175,18 +182,24 @@ class _Composer:
                 FigureFrame, {key: table.pop(key) for key in FigureFrame.model_fields if key in table}
             )
             number = len(self.figures) + 1
-            anchor = self.claim(frame.id or f"figure-{number}", line)
-            if self.bound.mistaken.intersection(lines):
+            anchor = self.register_anchor(frame.id or f"figure-{number}", line)
+            if self.bound.failed_lines.intersection(lines):
                 return None  # Drawing it without its values would only add confusing complaints.
             caption = markdown().parseInline(frame.caption.strip(), self.references)
             self.prepare(caption[0], line)
             self.refuse_marks(frame.alt, line)
             alt = " ".join(self.bound.fill(frame.alt, as_text).split())
-            drawing = self.draw(frame.kind, self.option(table, line))
+            drawing, drawn = self.draw(frame.kind, self.option(table, line))
         except FlatwordsError as error:
             self.problem(line, f"In this figure, {error}")
             return None
-        self.figures.append(Figure(anchor, number, alt, self.html(caption), frame.width, drawing))
+        # A drawing knows which of a set of maps it shows, where an expression may only name the whole set.
+        sets = {read[:2] for read in drawn}
+        named = {read for at in lines for read in self.bound.reads.get(at, ()) if read[:2] not in sets}
+        reads, sources_anchor = [*drawn, *sorted(named)], f"{self.name}--{anchor}"
+        self.figures.append(
+            Figure(anchor, number, alt, self.html(caption), frame.width, drawing, reads, sources_anchor)
+        )
         return self.figures[-1]
 
     def option(self, value: Any, line: int) -> Any:
@@ -204,7 +217,8 @@ class _Composer:
 
 
 def compose(name: str, bound: Bound, draw: Draw) -> Composed:
-    composer = _Composer(bound, draw)
+    """Parse a chapter's Markdown and draw its figures. Mistakes are added to `bound.problems`."""
+    composer = _Composer(name, bound, draw)
     text, front = bound.text, FrontMatter()
     if found := FRONT_MATTER.match(text):
         try:
@@ -234,9 +248,9 @@ def _minutes(tokens: list[Token]) -> int:
         if token.type.startswith("container_fold"):
             folds += token.nesting
         elif not folds and token.type == "inline":
-            minutes += len(token.content.split()) / WORDS_A_MINUTE
+            minutes += len(token.content.split()) / WORDS_PER_MINUTE
         elif not folds and token.info.strip() == "figure":
-            minutes += MINUTES_A_FIGURE
+            minutes += MINUTES_PER_FIGURE
     return max(1, round(minutes))
 
 

@@ -41,7 +41,10 @@ def image_files(report: Report) -> dict[str, Path]:
 
 def code_digest() -> str:
     folders = [resource("templates"), *(PACKAGE / name for name in RENDERING_CODE)]
-    shared = [PACKAGE / name for name in ("messages.py", "records.py", "pipeline/view.py", "io/catalogue.py")]
+    shared = [
+        PACKAGE / name
+        for name in ("formatting.py", "messages.py", "records.py", "pipeline/view.py", "io/catalogue.py")
+    ]
     return digest([*(_listing(folder, files_under(folder)) for folder in folders), _listing(PACKAGE, shared)])
 
 

@@ -4,14 +4,17 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from flatwords.config.report import FileCredit
+from flatwords.io.catalogue import CATALOGUE, LICENCE_URLS
 from flatwords.io.pinned import pin_record
-from flatwords.pipeline.sources import source_name, space_title
+from flatwords.messages import message
+from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.pipeline.view import Results
 from flatwords.site.map_facts import Maps
 
 
-class _OnDemand(Mapping[str, Any]):
-    """Parsing every result would take longer than all the rest of a rebuild."""
+class _LazyMapping(Mapping[str, Any]):
+    """Makes each value when it is first asked for: parsing every result would take most of a rebuild."""
 
     def __init__(self, names: Collection[str], make: Callable[[str], Any]) -> None:
         self._names, self._make = names, cache(make)
@@ -29,47 +32,73 @@ class _OnDemand(Mapping[str, Any]):
 
 
 def chapter_names(results: Results) -> dict[str, Any]:
+    """Return the names that docs/chapters.md lists, with their values."""
     settings = results.report.settings
-    spaces = {name: _space_facts(results, name) for name in settings.spaces}
+    spaces = {name: space_facts(results, name) for name in settings.spaces}
     others = dict.fromkeys(
         name for experiment in settings.experiments.values() for name in experiment.sources
     )
     return {
         "report": settings.model_dump(include={"title", "description", "author", "language", "repository"}),
-        "maps": _OnDemand(
+        "maps": _LazyMapping(
             [*settings.maps, *settings.experiments], lambda name: Maps(results.maps(name), results)
         ),
-        "experiments": _OnDemand(settings.experiments, results.experiment),
+        "experiments": _LazyMapping(settings.experiments, results.experiment),
         "studies": {name: study.model_dump(exclude={"coords"}) for name, study in settings.maps.items()},
         "experiment_settings": {
             name: experiment.settings for name, experiment in settings.experiments.items()
         },
         "word_sets": {name: {"top": entry.top} for name, entry in settings.words.items()},
         "spaces": spaces,
-        "sources": _distinct([*spaces.values(), *(_source_facts(results, name) for name in others)]),
+        "sources": _distinct([*spaces.values(), *(source_facts(results, name) for name in others)]),
+        "file_credits": [file_facts(results, name) for name in settings.files],
         "libraries": _library_versions(results),
     }
 
 
-def _source_facts(results: Results, name: str) -> dict[str, Any]:
+def source_facts(results: Results, name: str) -> dict[str, Any]:
     """What may be published of a source, which is never its path."""
-    supply = results.supplies[name]
+    # DrLIM learns from SimLex-999, though no table of report.toml names it.
+    supply = results.supplies.get(name) or SourceStatus(
+        CATALOGUE[name], None, None, CATALOGUE[name].file_name
+    )
     pinned = supply.files and supply.files[0].suffix == ".npz"
     return {
         "title": supply.source.title,
         "credit": supply.source.credit,
         "licence": supply.source.licence,
+        "licence_url": LICENCE_URLS.get(supply.source.licence),
         "url": supply.source.url,
+        "homepage": supply.source.homepage or supply.source.url,
         "files": supply.description,
         "fingerprint": supply.fingerprint,
         "pin": pin_record(supply.files[0]) if supply.files and pinned else None,
     }
 
 
-def _space_facts(results: Results, name: str) -> dict[str, Any]:
+def space_facts(results: Results, name: str) -> dict[str, Any]:
+    """What may be published of a space: its source's facts, with those that report.toml states in their place."""
     stated = results.report.settings.spaces[name].model_dump(include={"credit", "licence"}, exclude_none=True)
-    found = _source_facts(results, source_name(results.report, name))
-    return found | stated | {"name": name, "title": space_title(results.report, name)}
+    facts = source_facts(results, source_name(results.report, name)) | stated
+    title = space_title(results.report, name)
+    return facts | {"name": name, "title": title, "licence_url": LICENCE_URLS.get(facts["licence"])}
+
+
+def file_facts(results: Results, name: str) -> dict[str, Any]:
+    """What report.toml says of a word list or of an experiment's file, in the form of a source's facts."""
+    stated = results.report.settings.files.get(name, FileCredit())
+    return {
+        "title": stated.title or message("sources.own_file"),
+        "credit": stated.credit,
+        "licence": stated.licence,
+        "licence_url": LICENCE_URLS.get(stated.licence),
+        "homepage": stated.url,
+    }
+
+
+def experiment_settings(results: Results, name: str) -> dict[str, Any]:
+    """Return an experiment's settings."""
+    return results.report.settings.experiments[name].settings
 
 
 def _distinct(sources: list[dict[str, Any]]) -> list[dict[str, Any]]:

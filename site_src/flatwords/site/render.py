@@ -1,8 +1,9 @@
 """Chapters become the files of a site."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
+from flatwords.config.report import Settings
 from flatwords.figures import theme
 from flatwords.figures.data_files import data_file
 from flatwords.figures.markup import environment
@@ -16,21 +17,6 @@ INLINE_DATA_LIMIT = 1500
 """Past a page's first figure, data of more characters than this loads when the reader nears it."""
 
 
-class Site(Protocol):
-    @property
-    def title(self) -> str: ...
-    @property
-    def description(self) -> str: ...
-    @property
-    def author(self) -> str: ...
-    @property
-    def language(self) -> str: ...
-    @property
-    def url(self) -> str: ...
-    @property
-    def repository(self) -> str: ...
-
-
 @dataclass(frozen=True)
 class Entry:
     """A chapter's place in the contents. The home page and appendices have no number."""
@@ -40,10 +26,11 @@ class Entry:
 
     @property
     def path(self) -> str:
+        """The page's file name."""
         return f"{self.chapter.name}.html"
 
 
-def render_site(chapters: list[Chapter], site: Site) -> dict[str, bytes]:
+def render_site(chapters: list[Chapter], site: Settings) -> dict[str, bytes]:
     """Return every file of the site by its path. The first chapter is the home page."""
     assets = Assets()
     entries = _numbered(chapters)
@@ -60,7 +47,7 @@ def render_site(chapters: list[Chapter], site: Site) -> dict[str, bytes]:
         "licences.txt": (resource("templates") / "pages/licences.txt").read_text(encoding="utf-8").encode(),
     }
     for index, entry in enumerate(entries):
-        figures = _figures(entry.chapter)
+        figures = entry.chapter.figures
         preview = previews.preview_png(
             entry.chapter.title, site.title, preview_picture(entry.chapter, chapters)
         )
@@ -93,13 +80,9 @@ def _numbered(chapters: list[Chapter]) -> list[Entry]:
     return [Entry(chapter, numbers.get(chapter.name)) for chapter in chapters]
 
 
-def _figures(chapter: Chapter) -> list[Figure]:
-    return [part for part in chapter.parts if isinstance(part, Figure)]
-
-
 def preview_picture(chapter: Chapter, chapters: list[Chapter]) -> str | None:
     """Return the chapter's first picture, or else the site's."""
-    figures = (figure for one in (chapter, *chapters) for figure in _figures(one))
+    figures = (figure for one in (chapter, *chapters) for figure in one.figures)
     return next((figure.drawing.preview for figure in figures if figure.drawing.preview), None)
 
 

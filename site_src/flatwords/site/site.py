@@ -21,18 +21,20 @@ from flatwords.files import content_digest, digest, json_text, read_text
 from flatwords.pipeline.view import Results
 from flatwords.site.assets import Assets
 from flatwords.site.binding import bind
-from flatwords.site.chapter import Chapter, Figure, Heading
+from flatwords.site.chapter import SOURCES_PAGE, Chapter, Figure, Heading
 from flatwords.site.compose import Composed, compose
 from flatwords.site.downloads import download_files
+from flatwords.site.figure_sources import sources_page
 from flatwords.site.inputs import chapter_files, code_digest, image_files
 from flatwords.site.links import broken_links, linked_path
 from flatwords.site.names import chapter_names
 from flatwords.site.previews import preview_png
+from flatwords.site.reads import Read, RecordingResults
 from flatwords.site.render import preview_picture, render_site
 
 
 @dataclass
-class _Faulty(Exception):
+class _ChapterError(Exception):
     """Keeps a chapter with mistakes out of the cache. What could be made of it still has its links checked."""
 
     page: Composed | None
@@ -50,46 +52,51 @@ def prepare() -> None:
     environment("pages").get_template("chapter.html")
 
 
-def make_site(results: Results, site: Settings, helper: Executor | None = None) -> dict[str, bytes]:
-    """A `helper` draws the link previews into the cache while later chapters are composed."""
+def make_site(results: Results, site: Settings, executor: Executor | None = None) -> dict[str, bytes]:
+    """Return the site's files by path. An `executor` caches link previews while later chapters are composed."""
     report, code, state = results.report, code_digest(), results.digest()
 
-    def draw(kind: str, options: dict[str, Any]) -> Drawing:
+    def draw(kind: str, options: dict[str, Any]) -> tuple[Drawing, list[Read]]:
         def fresh() -> bytes:
-            return json_text(asdict(draw_figure(kind, options, results))).encode()
+            recording = RecordingResults(results, options)
+            return json_text([asdict(draw_figure(kind, options, recording)), recording.reads]).encode()
 
-        return Drawing(**json.loads(cached([code, state, kind, options], fresh)))
+        drawing, reads = json.loads(cached([code, state, kind, options], fresh))
+        return Drawing(**drawing), [tuple(read) for read in reads]
 
     def composed(name: str, path: Path) -> bytes:
         found: list[str] = []
         bound = bind(read_text(path), str(path), names, found)
         page = compose(name, bound, draw) if bound else None
         if found or not page:
-            raise _Faulty(page, found)
+            raise _ChapterError(page, found)
         return json_text(asdict(page)).encode()
 
     problems: list[str] = []
     names = chapter_names(results)
     pages: list[Composed] = []
     previews: list[Future[bytes]] = []
-    paths = page_sources(report)
+    paths = _chapter_pages(report)
+    shared_key = [code, state, report.settings.model_dump_json()]
     for name, path in paths.items():
-        key = [code, state, report.settings.model_dump_json(), digest(bytes(path)), content_digest(path)]
+        key = [shared_key, digest(bytes(path)), content_digest(path)]
         try:
             pages.append(_restored(json.loads(cached(key, partial(composed, name, path)))))
-        except _Faulty as fault:
-            pages += [fault.page] if fault.page else []
-            problems += fault.problems
-        if helper and not problems:
+        except _ChapterError as error:
+            pages += [error.page] if error.page else []
+            problems += error.problems
+        if executor and not problems:
             chapters = [page.chapter for page in pages]
             picture = preview_picture(chapters[-1], chapters)
-            with suppress(BrokenExecutor):  # What the helper leaves undone is drawn with the pages.
-                previews.append(helper.submit(preview_png, chapters[-1].title, site.title, picture))
+            with suppress(BrokenExecutor):  # `render_site` draws any that are missing.
+                previews.append(executor.submit(preview_png, chapters[-1].title, site.title, picture))
     files = download_files(results, code)
     images = image_files(report)
     linked = {linked_path(address) for page in pages for address, _ in page.links}
     files |= {name: path.read_bytes() for name, path in images.items() if name in linked}
     if len(pages) == len(paths):  # Otherwise links to the chapter that failed would all be called broken.
+        if any(page.chapter.figures for page in pages):
+            pages.append(sources_page(pages, results, shared_key))
         wait(previews)
         files |= render_site([page.chapter for page in pages], site)
         problems += broken_links(pages, {*files, *images})
@@ -109,12 +116,14 @@ def _restored(saved: dict[str, Any]) -> Composed:
     )
 
 
-def page_sources(report: Report) -> dict[str, Path]:
+def _chapter_pages(report: Report) -> dict[str, Path]:
     """Name each chapter's page: its file's name, without the number that puts it in order. The home page leads."""
     paths: dict[str, Path] = {}
     for path in chapter_files(report):
         name = re.sub(r"^\d+[-_. ]+", "", path.stem)
-        if not re.match(NAME, name) or name == "404":
+        if name in ("404", SOURCES_PAGE):
+            raise FlatwordsError(f"{path}: Flatwords makes a page named {name}.html itself. Rename this one.")
+        if not re.match(NAME, name):
             raise FlatwordsError(
                 f"{path}: this name would be the page's address. Use lower-case letters and hyphens."
             )

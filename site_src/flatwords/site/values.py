@@ -20,19 +20,36 @@ class Quoted:
     words: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Link:
+    """Text that leads to a web address."""
+
+    text: str
+    url: str
+
+
 def number(value: Any, decimals: int = 2) -> str:
-    return formatting.number(_measured(value), decimals)
+    """Format a number with a fixed count of decimals."""
+    return formatting.number(_finite(value), decimals)
 
 
 def percent(value: Any, decimals: int = 0) -> str:
-    return formatting.percent(_measured(value), decimals)
+    """Format a share from 0 to 1 as a percentage."""
+    return formatting.percent(_finite(value), decimals)
 
 
 def words(value: str | Iterable[str]) -> Quoted:
+    """Mark a word, or a list of words, to be set in italics."""
     return Quoted((value,) if isinstance(value, str) else tuple(str(word) for word in value))
 
 
+def link(text: str, url: str | None) -> Link | str:
+    """Link text to an address from the results. Without an http(s) address it stays plain text."""
+    return Link(text, url) if url and url.startswith(("https://", "http://")) else text
+
+
 def settings(params: Mapping[str, Any]) -> str:
+    """List settings with their values, as "perplexity 30, init random"."""
     return ", ".join(
         f"{name} {_setting(value)}" for name, value in params.items() if value is not None
     ) or message("page.list.none")
@@ -47,20 +64,25 @@ def _setting(value: Any) -> str:
 
 
 def mean(values: Iterable[float]) -> float:
-    numbers = [_measured(value) for value in values]
-    return math.fsum(numbers) / len(numbers)  # Plain sum() rounds otherwise from Python 3.12 on.
+    """Return the arithmetic mean."""
+    numbers = [_finite(value) for value in values]
+    return math.fsum(numbers) / len(numbers)  # sum() rounds differently before and after Python 3.12.
 
 
 FILTERS: dict[str, Any] = {
     "number": number,
     "percent": percent,
     "words": words,
+    "link": link,
     "settings": settings,
     "mean": mean,
 }
 
 
 def as_text(value: Any) -> str:
+    """Return a value as plain text, or raise if it has no form that suits a sentence."""
+    if isinstance(value, Link):
+        return value.text
     if isinstance(value, Quoted):
         return _listed(list(value.words))
     if isinstance(value, list | tuple):
@@ -75,6 +97,9 @@ def as_text(value: Any) -> str:
 
 
 def as_html(value: Any) -> str:
+    """Return a value as HTML in which its text is escaped."""
+    if isinstance(value, Link):
+        return f'<a href="{escape(value.url)}">{escape(value.text)}</a>'
     if isinstance(value, Quoted):
         return _listed([f"<em><bdi>{escape(word)}</bdi></em>" for word in value.words])
     return escape(as_text(value))
@@ -87,7 +112,7 @@ def as_data(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [as_data(item) for item in value]
     if isinstance(value, float | Undefined):
-        return _measured(value)
+        return _finite(value)
     return value if value is None or isinstance(value, int) else as_text(value)
 
 
@@ -97,7 +122,7 @@ def _listed(items: list[str]) -> str:
     return "".join(items) or message("page.list.none")
 
 
-def _measured(value: Any) -> float:
+def _finite(value: Any) -> float:
     if value is None:
         raise FlatwordsError(
             "This was not measured, so it cannot be quoted. Test for that first, with {% if … %}."
