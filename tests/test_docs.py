@@ -210,6 +210,9 @@ def test_the_example_reducer_experiment_and_kind_of_figure(tmp_path):
     for path, content in additions.items():
         path.write_text(content, encoding="utf-8")
     edit(package / "reducers/registry.py", '    "pca": Reducer(', f'    {entry}    "pca": Reducer(')
+    kinds = package / "figures/kinds/__init__.py"
+    edit(kinds, "    turning_line,\n)", "    turning_line,\n    word_length,\n)")
+    edit(kinds, '    "table": table,', '    "table": table,\n    "word-length": word_length,')
     folder = write_report(tmp_path / "report", EXTENDED_SETTINGS, index=EXTENDED_HOME)
     status, said = run_python("-m", "flatwords", "build", folder, PYTHONPATH=str(package.parent))
     assert status == 0, said

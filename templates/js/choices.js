@@ -1,4 +1,4 @@
-/** Works the controls of a chart or table: see figures/choices.py. */
+/* The controls of a chart or table, which choose one of the views that figures/choices.py made. */
 
 /** Of the values still possible, the one that stands nearest to the wanted one in the control. */
 function nearest(values, possible, wanted) {
@@ -6,7 +6,7 @@ function nearest(values, possible, wanted) {
   return [...possible].reduce((best, value) => (distance(value) < distance(best) ? value : best));
 }
 
-function restrict(root, key, possible) {
+function disableImpossible(root, key, possible) {
   const control = [...root.querySelectorAll("[data-control]")].find((each) => each.dataset.key === key);
   for (const option of control.querySelectorAll("option, .segments button")) {
     option.disabled = !possible.has(option.value);
@@ -15,7 +15,7 @@ function restrict(root, key, possible) {
 }
 
 /** Calls `show` with the chosen view, now and after each change. Earlier controls narrow later ones. */
-function follow({ root, state }, { controls, views }, show) {
+Flatwords.choices = ({ root, state }, { controls, views }, show) => {
   const note = root.querySelector(".choice-note span");
   let shown;
 
@@ -24,28 +24,29 @@ function follow({ root, state }, { controls, views }, show) {
     controls.forEach(({ key, values }, place) => {
       const possible = new Set(matching.map((view) => view.choice[place]));
       const value = nearest(values, possible, state.get(key));
-      restrict(root, key, possible);
+      disableImpossible(root, key, possible);
       matching = matching.filter((view) => view.choice[place] === value);
     });
     const [view] = matching;
     const isNew = view !== shown;
     shown = view;
     state.set(Object.fromEntries(controls.map(({ key }, place) => [key, view.choice[place]])));
-    if (!isNew) return undefined;
+    if (!isNew) return;
     if (note && note.textContent !== view.note) note.textContent = view.note;
-    return show(view);
+    show(view);
   }
 
+  const chosen = () =>
+    controls.map(({ key, title, values, texts }, place) => {
+      return { key, title, value: texts[values.indexOf(shown.choice[place])] };
+    });
+
   state.onChange(update);
-  return update();
-}
-
-/** The rows of every view for a CSV file. `entries` gives a row's [column, value] pairs. */
-function allRows({ controls, views }, entries) {
-  return views.flatMap((view) => {
-    const choice = controls.map(({ key }, place) => [key, view.choice[place]]);
-    return view.rows.map((row) => Object.fromEntries([...choice, ...entries(row)]));
-  });
-}
-
-Flatwords.choices = { follow, allRows };
+  update();
+  return {
+    /** The choice in words, and then its note, for the top of a downloaded picture. */
+    caption: () => [...chosen().map((each) => Flatwords.message("chart.choice", each)), shown.note].filter(Boolean),
+    /** A row for a CSV file, from its [column, value] pairs, with a column for each control in front. */
+    csvRow: (entries) => Object.fromEntries([...chosen().map(({ key, value }) => [key, value]), ...entries]),
+  };
+};

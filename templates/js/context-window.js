@@ -3,7 +3,7 @@ Flatwords.widget("context-window", (figure) => {
   const places = [...root.querySelectorAll(".window-sentence span")];
   const sentence = () => data.words.map((word, place) => (place === data.start ? (state.get("swap") ?? word) : word));
   const inWindow = (place, centre) => place !== centre && Math.abs(place - centre) <= Number(state.get("reach"));
-  const company = (centre) => sentence().filter((_, place) => inWindow(place, centre));
+  const context = (centre) => sentence().filter((_, place) => inWindow(place, centre));
 
   function fill(part, words) {
     for (const holder of root.querySelectorAll(`[data-part="${part}"]`)) {
@@ -16,14 +16,14 @@ Flatwords.widget("context-window", (figure) => {
     const words = sentence();
     places.forEach((span, place) => {
       span.textContent = words[place];
-      span.dataset.role = place === centre ? "centre" : inWindow(place, centre) ? "company" : "outside";
+      span.dataset.role = place === centre ? "centre" : inWindow(place, centre) ? "context" : "outside";
     });
     fill("centre", [words[centre]]);
-    fill("company", company(centre));
+    fill("context", context(centre));
   }
 
   places.forEach((span, place) => span.addEventListener("click", () => state.set("place", place + 1)));
   state.onChange(show);
   show();
-  figure.offer({ rows: () => sentence().map((word, place) => ({ word, company: company(place) })) });
+  figure.offer({ rows: () => sentence().map((word, place) => ({ word, company: context(place) })) });
 });

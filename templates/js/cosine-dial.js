@@ -12,9 +12,9 @@ Flatwords.widget("cosine-dial", (figure) => {
     const [x, y] = [radius * Math.cos(radians), -radius * Math.sin(radians)];
     const pair = chosenPair();
     // The dial turns in whole degrees, so real words quote their own cosine.
-    part("cosine").textContent = (pair?.cosine ?? Math.cos(radians)).toFixed(2).replace("-", "−");
+    part("cosine").textContent = Flatwords.format.number(pair?.cosine ?? Math.cos(radians));
     part("arrow").setAttribute("transform", `rotate(${-degrees})`);
-    part("shadow").setAttribute("d", `M0 10H${x}`);
+    part("projection").setAttribute("d", `M0 10H${x}`);
     part("drop").setAttribute("d", `M${x} ${y}V14`);
     part("first").textContent = pair?.first ?? "";
     part("second").textContent = pair?.second ?? "";
@@ -22,7 +22,7 @@ Flatwords.widget("cosine-dial", (figure) => {
     part("second").setAttribute("y", y - 26);
   }
 
-  /** Choosing words turns the arrow, and turning the arrow lets go of the words. */
+  /** Choosing words turns the arrow, and turning the arrow deselects the words. */
   function reconcile(choseWords) {
     const pair = chosenPair();
     if (pair && pair.angle !== Number(state.get("angle"))) {
@@ -44,5 +44,6 @@ Flatwords.widget("cosine-dial", (figure) => {
 
   state.onChange((changed) => reconcile(changed.has("pair")));
   reconcile(state.get("pair") !== "0");
-  figure.offer({ svg: () => dial, rows: () => pairs });
+  const caption = () => [root.querySelector(".dial-readout").textContent];
+  figure.offer({ svg: () => Flatwords.captioned(dial, caption()), rows: () => pairs });
 });

@@ -1,6 +1,7 @@
 Flatwords.widget("dendrogram", (figure) => {
   const { state, root } = figure;
   const { cuts } = figure.data;
+  const colours = new Map(figure.data.colours);
   const picture = root.querySelector(".tree svg");
   const handle = root.querySelector(".tree-handle");
   const { height } = picture.viewBox.baseVal;
@@ -22,10 +23,22 @@ Flatwords.widget("dendrogram", (figure) => {
     state.set("clusters", gaps.indexOf(Math.min(...gaps)) + 1);
   }
 
-  function rows() {
-    return [...root.querySelectorAll(".tree-clusters li:not([hidden])")].flatMap((list, index) =>
+  const clusters = () =>
+    [...root.querySelectorAll(".tree-clusters li:not([hidden])")].map((list, index) =>
       [...list.children].map((word) => ({ word: word.textContent, group: word.dataset.group, cluster: index + 1 })),
     );
+
+  /** The tree, its legend and each cluster's words, with a swatch wherever the group changes. */
+  function svg() {
+    const legend = [...colours].map(([group, colour]) => ({ text: `${group} `, colour }));
+    const lists = clusters().map((words, index) => [
+      { text: `${index + 1}. ` },
+      ...words.map(({ word, group }, place) => {
+        return { text: `${word} `, colour: group !== words[place - 1]?.group && colours.get(group) };
+      }),
+    ]);
+    const title = Flatwords.message("toys.tree.title", { count: lists.length });
+    return Flatwords.captioned(picture, [title], [legend, ...lists]);
   }
 
   picture.addEventListener("click", cutAt);
@@ -34,5 +47,5 @@ Flatwords.widget("dendrogram", (figure) => {
 
   state.onChange(show);
   show();
-  figure.offer({ svg: () => picture, rows });
+  figure.offer({ svg, rows: () => clusters().flat() });
 });

@@ -1,17 +1,18 @@
 Flatwords.widget("turning-line", (figure) => {
   const picture = figure.root.querySelector(".turning-line svg");
+  const readout = figure.root.querySelector(".readout");
   const step = figure.data[1].angle;
   const viewAt = (degrees) => figure.data[Math.round(degrees / step) % figure.data.length];
 
   const show = () => {
     const view = viewAt(Number(figure.state.get("angle")));
-    figure.root.querySelector(".readout").textContent = view.note;
+    readout.textContent = view.note;
     picture.firstElementChild.setAttribute("transform", `scale(1 -1) rotate(${view.angle})`);
-    picture.querySelectorAll(".cast").forEach((cast, row) => {
+    picture.querySelectorAll(".projection").forEach((point, row) => {
       const [along, across] = view.turned[row];
-      cast.setAttribute("transform", `translate(${along})`);
-      cast.querySelector("line").setAttribute("y2", across);
-      cast.querySelector("circle").setAttribute("cy", across);
+      point.setAttribute("transform", `translate(${along})`);
+      point.querySelector("line").setAttribute("y2", across);
+      point.querySelector("circle").setAttribute("cy", across);
     });
   };
 
@@ -25,5 +26,8 @@ Flatwords.widget("turning-line", (figure) => {
   picture.addEventListener("pointermove", (event) => event.buttons && turnTowards(event));
   figure.state.onChange(show);
   show();
-  figure.offer({ svg: () => picture, rows: () => figure.data.map(({ angle, share }) => ({ angle, share })) });
+  figure.offer({
+    svg: () => Flatwords.captioned(picture, [readout.textContent]),
+    rows: () => figure.data.map(({ angle, share }) => ({ angle, share })),
+  });
 });

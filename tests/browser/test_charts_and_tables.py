@@ -6,13 +6,14 @@ import altair as alt
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import DESKTOP, all_ready, download, ready, serious_violations, sideways_scroll
+from support.browser import DESKTOP, PHONE, all_ready, download, ready, serious_violations, sideways_scroll
 from support.charts import CHARTS, SCORES
 from support.pages import AWKWARD_WORDS, chapter, figure
 
 TEXTS = """figure => [...figure.querySelectorAll("svg text")].filter((text) => text.getClientRects().length)
   .filter((text) => text.getAttribute("opacity") !== "0")
   .map((text) => ({ text: text.textContent, ...text.getBoundingClientRect().toJSON() }))"""
+IS_CUT = "text => text.scrollHeight > text.clientHeight + 1"
 CLUSTERS = [
     {
         "method": method,
@@ -23,6 +24,16 @@ CLUSTERS = [
     }
     for method, count in [("k", 6), ("w", 2)]
     for place in range(count)
+]
+TEXTS_OF_ROWS = [f"Text {place} goes on{' and on' * 60} to its end." for place in range(8)]
+HALVES = [
+    {"sum": name, "model_id": model, "kept_10": share}
+    for name, model, share in [
+        ("one", "A", 0.645),
+        ("one", "B", 0.245),
+        ("two", "B", 0.505),
+        ("two", "C", 0.285),
+    ]
 ]
 
 
@@ -63,6 +74,22 @@ def site(publish):
                 references=[{"label": "one", "value": 62}, {"label": "other", "value": 50}],
             ),
             name="crossed",
+        ),
+        chapter(
+            figure(
+                "table", id="texts", data=[{"label": text, "near": TEXTS_OF_ROWS} for text in TEXTS_OF_ROWS]
+            ),
+            figure(
+                "chart",
+                id="halves",
+                mark="bar",
+                data=HALVES,
+                x={"column": "kept_10", "title": "Kept", "format": "percent"},
+                y={"column": "model_id", "title": ""},
+                colour="model_id",
+                controls=["sum"],
+            ),
+            name="more",
         ),
     )
 
@@ -120,7 +147,7 @@ def test_a_tap_or_an_arrow_key_shows_a_marks_values(site, open_page):
 def test_a_wider_window_gets_the_broad_chart_with_the_same_choice(site, open_page):
     bars = ready(open_page(site.url + "#bar.space=BERT"), "bar")
     bars.page.set_viewport_size(DESKTOP)
-    expect(bars.locator("[data-size=broad] .live")).to_be_visible()
+    expect(bars.locator("[data-size=broad] > .live")).to_be_visible()
     expect(bars.locator("[data-size=broad]")).not_to_contain_text("57%")
 
 
@@ -145,7 +172,7 @@ def test_awkward_words_stay_text_in_a_chart_and_its_downloads(site, open_page):
     assert download(chart, "png").startswith(b"\x89PNG")
 
 
-def test_the_script_builds_the_same_table_as_the_template(site, open_page):
+def test_a_table_is_the_same_with_scripts_and_without_and_is_accessible(site, open_page):
     url = site.base + "words.html"
     still, live = open_page(url, java_script_enabled=False), open_page(url)
     for name in ("scores", "clusters"):
@@ -165,3 +192,48 @@ def test_an_earlier_control_narrows_a_later_one(site, open_page):
     table.get_by_role("button", name="w", exact=True).click()
     expect(table.locator("option:enabled")).to_have_text(["w0", "w1"])
     expect(table.get_by_role("combobox")).to_have_value("w0")
+
+
+def test_halves_round_up_on_bars_and_in_tooltips_which_name_no_column(site, open_page):
+    chart = ready(open_page(site.base + "more.html#halves.sum=two"), "halves")
+    assert {"51%", "29%"} <= set(chart.locator(".live text").all_text_contents())
+    chart.locator(".chart-stage").press("ArrowDown")
+    expect(chart.locator(".chart-tip")).to_have_text("BKept 51%")
+
+
+def test_a_series_keeps_its_colour_and_downloads_name_the_choice(site, open_page):
+    chart = ready(open_page(site.base + "more.html"), "halves")
+    bars = chart.locator(".live .rows_marks path")
+    colour_of_b = bars.nth(1).get_attribute("fill")
+    chart.get_by_role("button", name="two").click()
+    expect(bars.first).to_have_attribute("fill", colour_of_b)
+    assert "Sum: two" in download(chart, "svg").decode()
+    spec = json.loads(download(chart, "spec"))
+    alt.LayerChart.validate(spec)
+    assert spec["title"] == ["Sum: two"]
+    assert download(chart, "csv").decode().splitlines()[1:] == ['"two","B",0.505', '"two","C",0.285']
+
+
+def test_a_chart_that_cannot_load_hides_the_old_picture_and_recovers(site, open_page):
+    page = open_page()
+    page.route("**/assets/vega-*", lambda route: route.abort())
+    page.goto(site.base + "more.html")
+    chart = page.locator("#halves")
+    chart.get_by_role("button", name="two").click()
+    expect(chart).to_have_attribute("data-loading", "failed")
+    expect(chart.locator(".chart-stage")).to_be_hidden()
+    page.unroute_all()
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(chart.locator(".live")).to_contain_text("51%")
+    page.problems[:] = [problem for problem in page.problems if "ERR_FAILED" not in problem]
+
+
+def test_a_table_of_long_texts_is_short_and_each_can_be_read_whole(site, open_page):
+    table = open_page(site.base + "more.html", java_script_enabled=False).locator("#texts")
+    assert table.bounding_box()["height"] < 2 * PHONE["height"]
+    table.get_by_text("6 more").first.click()
+    for text in (table.locator("th bdi").first, table.locator(".more bdi").nth(5)):
+        assert text.evaluate(IS_CUT)
+        text.click()
+        assert not text.evaluate(IS_CUT)
+    assert sideways_scroll(table.page) == 0

@@ -1,5 +1,6 @@
 import csv
 import io
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -29,7 +30,10 @@ def test_the_cut_moves_by_key_tap_and_drag_and_a_link_restores_it(site, open_pag
     expect(tree.locator("rect[data-from]:visible")).to_have_count(0)
     rows = csv.DictReader(io.StringIO(download(tree, "csv").decode("utf-8-sig")))
     assert [(row["word"], row["cluster"]) for row in rows] == list(zip(WORDS, "1234", strict=True))
-    assert b"<path" in download(tree, "svg")
+    picture = ElementTree.fromstring(download(tree, "svg"))
+    lines = ["".join(text.itertext()).strip() for text in picture.iterfind(".//{*}text")]
+    assert lines == ["The tree cut into 4 clusters", "■x ■y", *(f"{n}. ■{w}" for n, w in enumerate(WORDS, 1))]
+    assert picture.find(".//{*}path") is not None
     assert (serious_violations(page), sideways_scroll(page)) == ([], 0)
     expect(ready(open_page(page.url), "fig").locator(LISTS)).to_have_count(4)
 

@@ -32,7 +32,7 @@ def test_the_listed_clusters_are_scipys_cut(start):
 
 def test_cuts_run_between_the_merges():
     # The merges stand at 20 and 101, and the words at 182.
-    assert draw_figure("dendrogram", SMALL, None).data == {"cuts": [10, 60.5, 141.5]}
+    assert draw_figure("dendrogram", SMALL, None).data["cuts"] == [10, 60.5, 141.5]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import html
 import re
 import tomllib
 from pathlib import Path
@@ -16,7 +17,7 @@ def table(data, **options):
 
 
 def cells(drawing):
-    return [row["cells"][0] for row in drawing.data["views"][0]["rows"]]
+    return re.findall(r"<th .*?</th>", drawing.data["views"][0]["html"], re.S)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_the_best_is_marked_with_any_that_read_the_same():
 def test_bars_share_a_zero_and_one_scale_across_choices():
     data = [{"a": -1, "side": "x"}, {"a": 1, "side": "x"}, {"a": 3, "side": "y"}]
     drawing = table(data, columns=[{"column": "a", "bar": True}], controls=["side"])
-    assert [cell["bar"] for cell in cells(drawing)] == [
+    assert [re.search('style="(.*?)"', cell)[1] for cell in cells(drawing)] == [
         "margin-left:0.0%;width:25.0%",
         "margin-left:25.0%;width:25.0%",
     ]
@@ -55,15 +56,19 @@ def test_bars_share_a_zero_and_one_scale_across_choices():
 
 def test_the_page_holds_the_default_choice_alone():
     data = [{"k": 5, "word": "first"}, {"k": 10.0, "word": "second"}]
-    html = table(data, controls=[{"column": "k", "default": 10}]).html
-    assert "second" in html
-    assert "first" not in html
+    page = table(data, controls=[{"column": "k", "default": 10}]).html
+    assert "second" in page
+    assert "first" not in page
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.text(max_size=5)), min_size=1))
+@given(st.lists(st.tuples(st.integers(0, 3), st.text('ab<&"', max_size=5)), min_size=1))
 def test_every_row_is_in_exactly_the_view_of_its_choice(pairs):
     views = table([{"k": k, "word": word} for k, word in pairs], controls=["k"]).data["views"]
-    shown = [(int(view["choice"][0]), row["cells"][0]["text"]) for view in views for row in view["rows"]]
+    shown = [
+        (int(view["choice"][0]), html.unescape(text))
+        for view in views
+        for text in re.findall("<bdi>([^<]*)</bdi>", view["html"])
+    ]
     assert sorted(shown) == sorted(pairs)
 
 

@@ -1,4 +1,4 @@
-"""Controls that let a reader choose among rows, for charts and tables. js/choices.js works them."""
+"""Controls that split the rows of a chart or table into views. js/choices.js switches between them."""
 
 import math
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ _CHARACTERS_ACROSS_A_PHONE = 46
 _BUTTON_PADDING = 4
 """In characters."""
 _STEPPED_FROM = 5
+"""A menu with this many options gets previous and next buttons."""
 
 
 class Control(Column):
@@ -55,13 +56,19 @@ class Choices:
 
     @property
     def longest_note(self) -> str:
+        """The note that the page reserves room for."""
         return max((view.note for view in self.views), key=len)
 
     def for_browser(self, contents: Sequence[dict[str, Any]]) -> dict[str, Any]:
         """Return what the script needs, given what to show in each view."""
         return {
             "controls": [
-                {"key": control["key"], "values": [value for value, _ in control["options"]]}
+                {
+                    "key": control["key"],
+                    "title": control["label"],
+                    "values": [value for value, _ in control["options"]],
+                    "texts": [text for _, text in control["options"]],
+                }
                 for control in self.controls
             ],
             "views": [
@@ -72,6 +79,7 @@ class Choices:
 
 
 def split_rows(options: ChoosableRows) -> Choices:
+    """Group the rows by their values in the controls' columns, and describe those controls."""
     require_columns(options.data, [options.note, *(control.column for control in options.controls)])
     groups: dict[tuple[str, ...], list[Row]] = {}
     for row in options.data:
@@ -113,7 +121,7 @@ def _describe(control: Control, rows: list[Row], value: str) -> dict[str, Any]:
     fits_one_line = sum(len(text) + _BUTTON_PADDING for text in texts.values()) <= _CHARACTERS_ACROSS_A_PHONE
     return {
         "type": control.type or ("choice" if fits_one_line else "select"),
-        # In a link, the last dot parts a figure's id from the key.
+        # In a link, the last dot separates a figure's id from the key.
         "key": control.column.replace(".", "_"),
         "label": control.heading,
         "options": list(texts.items()),

@@ -17,7 +17,6 @@ Row = dict[str, Any]
 Rows = Annotated[list[Row], Field(min_length=1, max_length=MAX_ROWS)]
 
 _NAMED_FORMATS = {"percent": ".0%", "integer": ",.0f"}
-# Only what Python and D3 read alike, as one writes the page and the other the live chart.
 _FORMAT = re.compile(r"\+?,?\.\d[f%]")
 
 
@@ -44,13 +43,16 @@ class Column(FigureOptions):
 
     @property
     def heading(self) -> str:
+        """The title, or else the column's name with spaces and a capital."""
         name = self.column.replace("_", " ")
         return name[:1].upper() + name[1:] if self.title is None else self.title
 
     def values(self, rows: Iterable[Row]) -> list[Any]:
+        """Return the column's values, less the missing ones."""
         return [value for row in rows if (value := row.get(self.column)) is not None]
 
     def is_numeric(self, rows: Iterable[Row]) -> bool:
+        """Say whether the column holds only numbers, to which the author has given no names."""
         return not self.labels and all(map(is_number, self.values(rows)))
 
     def pattern(self, rows: Iterable[Row]) -> str:
@@ -77,6 +79,7 @@ class Column(FigureOptions):
 
 
 def is_number(value: Any) -> bool:
+    """Say whether a value is a number. True and false are not."""
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
@@ -90,12 +93,14 @@ def plain(value: Any) -> str:
 
 
 def require_columns(rows: Sequence[Row], names: Iterable[str | None]) -> None:
+    """Raise an error for each name that no row has. None stands for an option that was not given."""
     known = {name for row in rows for name in row}
     unknown = [name for name in names if name is not None and name not in known]
     raise_problems([f'The data has no column "{name}". {suggestion(name, known)}' for name in unknown])
 
 
 def require_numbers(rows: Sequence[Row], name: str, use: str) -> None:
+    """Raise an error unless the column holds only numbers. `use` names the option that needs them."""
     for row in rows:
         if (value := row.get(name)) is not None and not is_number(value):
             raise FlatwordsError(

@@ -1,24 +1,20 @@
-"""Finding a kind of figure by its name, and drawing it."""
+"""Drawing a figure of a named kind."""
 
-import importlib
-import pkgutil
 from typing import Any
 
 from flatwords.config.validation import validate
 from flatwords.errors import FlatwordsError, suggestion
-from flatwords.figures import kinds
 from flatwords.figures.drawing import Drawing
 
 
-def kind_names() -> list[str]:
-    modules = pkgutil.iter_modules(kinds.__path__)
-    return [module.name.replace("_", "-") for module in modules if not module.name.startswith("_")]
-
-
 def draw_figure(kind: str, options: dict[str, Any], results: Any) -> Drawing:
-    """Check an author's options and draw. Only now is the kind imported, and Altair with it."""
-    known = kind_names()
-    if kind.replace("_", "-") not in known:
-        raise FlatwordsError(f'There is no kind of figure called "{kind}". {suggestion(kind, known)}')
-    module = importlib.import_module(f"{kinds.__name__}.{kind.replace('-', '_')}")
-    return module.draw(validate(module.Options, options), results)
+    """Check an author's options against those of the kind, and draw the figure."""
+    from flatwords.figures.kinds import (
+        KINDS,
+    )  # Loads Altair, which a build with cached figures does not need.
+
+    module = KINDS.get(kind.replace("_", "-"))
+    if module is None:
+        raise FlatwordsError(f'There is no kind of figure called "{kind}". {suggestion(kind, KINDS)}')
+    drawing: Drawing = module.draw(validate(module.Options, options), results)
+    return drawing

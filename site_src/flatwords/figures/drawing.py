@@ -11,7 +11,7 @@ class Drawing:
     html: str
     """The figure as it stands before any script runs: controls, the still picture, a table or list."""
     widget: str | None = None
-    """The name of the script that brings it to life."""
+    """The name of the script that makes it interactive."""
     data: Any = None
     """What that script starts from."""
     scripts: list[str] = field(default_factory=list)

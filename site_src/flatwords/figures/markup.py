@@ -6,12 +6,14 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from flatwords import formatting
 from flatwords.messages import message
 from flatwords.resources import resource
 
 
 @cache
 def environment(folder: str) -> Environment:
+    """Return the Jinja environment for a folder of templates/, which escapes and refuses undefined names."""
     jinja = Environment(
         loader=FileSystemLoader(resource("templates") / folder),
         autoescape=True,
@@ -20,6 +22,7 @@ def environment(folder: str) -> Environment:
         lstrip_blocks=True,
     )
     jinja.globals["message"] = message
+    jinja.filters |= {"number": formatting.number, "percent": formatting.percent}
     jinja.policies["json.dumps_kwargs"] = {
         "ensure_ascii": False,
         "allow_nan": False,

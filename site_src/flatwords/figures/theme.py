@@ -1,6 +1,6 @@
 """The site's colours, and the look of its charts.
 
-Figures are drawn in the light colours. The page swaps each for its dark twin by value, so no two names may
+Figures are drawn in the light colours. The page swaps each for its dark counterpart by value, so no two names may
 share a light colour unless they share the dark one too.
 """
 

@@ -16,17 +16,27 @@ VEGA_LITE = "6.4"
 
 Spec = dict[str, Any]
 
-_UNBUNDLED = {"geojson", "geopath", "geopoint", "geoshape", "graticule", "loess", "regression", "voronoi"}
+_UNBUNDLED = {
+    "geojson",
+    "geopath",
+    "geopoint",
+    "geoshape",
+    "graticule",
+    "label",
+    "loess",
+    "regression",
+    "voronoi",
+}
 """The transforms that Vega-Lite can ask for and pages do not carry."""
 
 _TAG = re.compile(r"<[^>]+>")
 _LONG_DECIMALS = re.compile(r"(?<=\.\d\d)\d+(?![\de])")
-_IDLE_ATTRIBUTES = re.compile(
+_REDUNDANT_ATTRIBUTES = re.compile(
     r' (?:class|role|aria-[a-z]+|pointer-events)="[^"]*"| opacity="1"| transform="translate\(0,0\)"'
     f'| font-family="{FONT}"'
 )
 _ID = re.compile(r'(?<= id=")[^"]+|(?<=url\(#)[^)]+')
-_IDLE_PATHS = re.compile(r'<path (?:d=""[^>]*|d="[^"]*")/>')
+_REDUNDANT_PATHS = re.compile(r'<path (?:d=""[^>]*|d="[^"]*")/>')
 
 
 def themed(spec: Any) -> Spec:
@@ -39,7 +49,7 @@ def themed(spec: Any) -> Spec:
 
 
 def compiled(spec: Any) -> Spec:
-    """Return the Vega spec, which may use only the transforms that pages/assets.py bundles."""
+    """Return the Vega spec, which may use only the transforms that site/assets.py bundles."""
     result = vl_convert.vegalite_to_vega(themed(spec), vl_version=VEGA_LITE)
     if missing := sorted(_UNBUNDLED.intersection(_transforms(result))):
         raise FlatwordsError(
@@ -59,13 +69,13 @@ def still(spec: Any) -> Markup:
     svg = vl_convert.vegalite_to_svg(_printable(themed(spec)), vl_version=VEGA_LITE, allowed_base_urls=[])
     # Only tags are trimmed. Text between them is the reader's words, in which Vega has escaped every "<".
     svg = _TAG.sub(lambda tag: _trimmed(tag[0]), svg)
-    svg = _with_own_ids(_IDLE_PATHS.sub("", svg))
+    svg = _with_own_ids(_REDUNDANT_PATHS.sub("", svg))
     return Markup(svg.replace("<svg ", f'<svg class="still" aria-hidden="true" font-family="{FONT}" ', 1))
 
 
 def _trimmed(tag: str) -> str:
     """Drop what makes no visible difference, which is about half of what Vega writes."""
-    return _LONG_DECIMALS.sub("", _IDLE_ATTRIBUTES.sub("", tag))
+    return _LONG_DECIMALS.sub("", _REDUNDANT_ATTRIBUTES.sub("", tag))
 
 
 def _with_own_ids(svg: str) -> str:

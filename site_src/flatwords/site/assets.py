@@ -26,8 +26,7 @@ import {transforms} from "/npm/vega-dataflow@6.1.0/+esm";
 import * as data from "/npm/vega-transforms@5.1.0/+esm";
 import * as view from "/npm/vega-view-transforms@5.1.0/+esm";
 import * as encode from "/npm/vega-encode@5.1.0/+esm";
-import * as label from "/npm/vega-label@2.1.0/+esm";
-Object.assign(transforms, data, view, encode, label);
+Object.assign(transforms, data, view, encode);
 Flatwords.loaded({parse, View});
 """
 

@@ -21,9 +21,7 @@ function attachTooltip(stage, describe) {
   const { element } = Flatwords;
   const tip = element("div", { class: "chart-tip", role: "status" });
   const ring = element("div", { class: "chart-ring", hidden: "" });
-  const marks = () => [...stage.querySelectorAll("[data-size]")]
-    .filter((size) => size.offsetParent)
-    .flatMap((size) => [...size.querySelectorAll(".rows_marks > path")]);
+  const marks = () => [...stage.querySelectorAll(".rows_marks > path")];
   let current;
 
   function show(mark) {
@@ -67,9 +65,11 @@ function attachTooltip(stage, describe) {
     if (!ARROW_STEPS.has(event.key)) return;
     event.preventDefault();
     const all = marks();
-    show(all.at(current ? (all.indexOf(current) + ARROW_STEPS.get(event.key)) % all.length : 0));
+    show(all[current ? (all.indexOf(current) + ARROW_STEPS.get(event.key) + all.length) % all.length : 0]);
   });
-  Object.assign(stage, { tabIndex: 0, role: "group", ariaLabel: "Chart. Arrow keys step through its values." });
+  stage.tabIndex = 0;
+  stage.setAttribute("role", "group");
+  stage.setAttribute("aria-label", Flatwords.message("chart.keyboard"));
   stage.append(ring, tip);
   return hide;
 }

@@ -1,29 +1,25 @@
 /* global attachTooltip */
 
+/** As in css/chart.css, which chooses between the two still pictures. */
+const isBroad = matchMedia("(min-width: 40rem)");
+
 Flatwords.widget("chart", async (figure) => {
-  const { element, choices } = Flatwords;
-  const [chart, embed] = await Promise.all([figure.load(figure.data), figure.vega()]);
-  const stage = figure.root.querySelector(".chart-stage");
-  let rows = [];
+  const { element } = Flatwords;
+  const [chart, embed] = await figure.request(() => Promise.all([figure.load(figure.data), figure.vega()]));
+  const picture = figure.root.querySelector(".chart-picture");
+  const describe = (row) => chart.columns.map(({ text, title }) => [title, row[text]]);
+  const hideTooltip = attachTooltip(figure.root.querySelector(".chart-stage"), describe);
+  let rows;
   let view;
-  let size;
   let drawing = Promise.resolve();
 
-  function describe(row) {
-    return chart.columns.map(({ field, title, format }) => {
-      const value = row[field];
-      return [title, value === null ? "–" : format ? view.locale().format(format)(value) : value];
-    });
-  }
-
-  const hideTooltip = attachTooltip(stage, describe);
-  const visibleSize = () => [...stage.querySelectorAll("[data-size]")].find((each) => each.offsetParent) ?? size;
-
-  // A fresh view each time, as Vega's scales would remember the order of an earlier choice's names.
+  // A new view each time, as Vega's scales would remember the order of an earlier choice's names.
   async function draw() {
-    size = visibleSize();
+    const size = isBroad.matches ? "broad" : "narrow";
     const replaced = view;
-    ({ view } = await embed(size, chart.specs[size.dataset.size], { data: { rows: structuredClone(rows) } }));
+    // Vega writes into the rows that it is given.
+    ({ view } = await embed(picture, chart.specs[size], { data: { rows: rows.map((row) => ({ ...row })) } }));
+    picture.dataset.size = size;
     replaced?.finalize();
     hideTooltip();
     const lines = rows.slice(0, chart.tableRows).map(describe);
@@ -36,18 +32,22 @@ Flatwords.widget("chart", async (figure) => {
   function redraw() {
     const wanted = rows;
     drawing = drawing.then(() => wanted === rows && draw());
-    return drawing;
   }
 
-  await choices.follow(figure, chart, (chosen) => {
+  const choices = Flatwords.choices(figure, chart, (chosen) => {
     rows = chosen.rows;
-    return redraw();
+    redraw();
   });
-  new ResizeObserver(() => visibleSize() !== size && redraw()).observe(stage);
+  isBroad.addEventListener("change", redraw);
+  await drawing;
 
   figure.offer({
-    svg: () => view.toSVG(),
-    spec: () => ({ ...chart.source, datasets: { ...chart.source.datasets, rows } }),
-    rows: () => choices.allRows(chart, (row) => chart.columns.map(({ field, name }) => [name, row[field]])),
+    svg: () => drawing.then(async () => Flatwords.captioned(await view.toSVG(), choices.caption())),
+    spec: () => ({
+      ...chart.source,
+      ...(choices.caption().length && { title: choices.caption(), autosize: "pad", padding: 5 }),
+      datasets: { ...chart.source.datasets, rows },
+    }),
+    rows: () => rows.map((row) => choices.csvRow(chart.columns.map(({ field, name }) => [name, row[field]]))),
   });
 });

@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from flatwords.figures.charts.frame import LINE, Frame, haloed, rows, text_width
+from flatwords.figures.charts.frame import LINE, Frame, outlined, rows, text_width
 from flatwords.figures.charts.plot import Plot
 from flatwords.figures.columns import MISSING, Row
 from flatwords.figures.vega import Spec
@@ -13,21 +13,24 @@ _DASH_SHAPE = "M-1.4,-0.2h1.1v0.4h-1.1zM0.3,-0.2h1.1v0.4h-1.1z"
 _FEW_POINTS = 24
 """A line with more points than this shows no marker on each."""
 _FEW_TICKS = 10
-_CROWD = 150
+_MANY_POINTS = 150
+"""More points than this are drawn smaller and fainter."""
 
 
 def annotate(plot: Plot, view: list[Row]) -> list[Row]:
+    """Return the rows as they are: curves need no further fields."""
     return view
 
 
 def spec(plot: Plot, width: int) -> Spec:
+    """Return the Vega-Lite spec for a chart `width` pixels wide."""
     mark, across, up = plot.options.mark, plot.series["x"], plot.series["y"]
     left = max(text_width(up.text(number)) for number in plot.numbers_along("y")) + 16
     frame = Frame(
         plot, width, left=round(left), right=max(14, round(text_width(across.text(across.values[-1])) / 2))
     )
     height = plot.options.height or min(300, round(width * 0.66))
-    frame.key(shapes=mark in ("line", "point"), guide_shape=_DASH_SHAPE)
+    frame.legend(shapes=mark in ("line", "point"), guide_shape=_DASH_SHAPE)
     frame.heading(up.title)
     frame.top += LINE // 2 + 2
 
@@ -37,7 +40,7 @@ def spec(plot: Plot, width: int) -> Spec:
     base = rows().encode(x=x, y=y.stack(None))
     clip = bool(across.source.domain or up.source.domain)
     if mark == "point":
-        crowded = max(map(len, plot.views)) > _CROWD
+        crowded = max(map(len, plot.views)) > _MANY_POINTS
         points = base.mark_point(
             filled=True, size=16 if crowded else 60, opacity=0.55 if crowded else 0.85, clip=clip
         )
@@ -45,14 +48,16 @@ def spec(plot: Plot, width: int) -> Spec:
             points = points.encode(opacity=alt.condition("datum.highlight", alt.value(1), alt.value(0.25)))
     else:
         frame.layers += _strokes(frame, base, clip)
-        # Points are drawn even when unseen, as they are what a tap finds.
+        # Invisible points are still drawn, for the tooltip to find.
         seen = mark == "line" and most <= _FEW_POINTS
         points = base.mark_point(filled=True, size=48 if seen else 0, opacity=int(seen))
     frame.layers.append(points.encode(**frame.colours(shapes=True)).properties(name="rows"))
 
     for guide in plot.guides:
         if not guide.straight:
-            dashed = base.mark_line(color=frame.paint(guide), strokeDash=[5, 3], strokeWidth=1.25, clip=clip)
+            dashed = base.mark_line(
+                color=frame.guide_colour(guide), strokeDash=[5, 3], strokeWidth=1.25, clip=clip
+            )
             by_colour = {"detail": "colour:N"} if "colour" in plot.series else {}
             frame.layers.append(
                 dashed.encode(**{guide.axis: frame.along(guide.axis, guide.field)}, **by_colour)
@@ -64,7 +69,7 @@ def spec(plot: Plot, width: int) -> Spec:
         frame.layers.append(
             named.mark_point(filled=True, size=60, opacity=1).encode(**frame.colours(shapes=True))
         )
-        frame.layers += haloed(
+        frame.layers += outlined(
             named.encode(text="label:N"),
             align=alt.ExprRef(f"{flipped} ? 'right' : 'left'"),
             dx=alt.ExprRef(f"{flipped} ? -6 : 6"),

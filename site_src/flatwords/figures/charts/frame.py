@@ -1,4 +1,4 @@
-"""What surrounds any chart's marks: margins, axes, the key and reference lines.
+"""What surrounds any chart's marks: margins, axes, the legend and reference lines.
 
 Margins are worked out here and not left to Vega, so that no choice of the reader's changes the chart's size.
 """
@@ -14,6 +14,7 @@ import altair as alt
 from flatwords.figures.charts.plot import Guide, Plot
 from flatwords.figures.theme import FONT_SIZE, INK, MUTED, PALETTE, PAPER
 from flatwords.figures.vega import Spec
+from flatwords.messages import message
 
 LINE = 17
 """The height of a line of text, in pixels."""
@@ -28,7 +29,7 @@ _SLANTED_LIMIT = 130
 
 
 def text_width(text: str) -> float:
-    """Estimate a text's width in pixels, a little generously, with no font to hand."""
+    """Estimate a text's width in pixels, a little generously, without loading a font."""
 
     def ems(letter: str) -> float:
         if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW%@":
@@ -39,6 +40,7 @@ def text_width(text: str) -> float:
 
 
 def wrapped(text: str, width: float) -> list[str]:
+    """Break a text into lines of at most about `width` pixels."""
     return textwrap.wrap(text, max(1, int(len(text) * width / text_width(text)))) if text else []
 
 
@@ -48,6 +50,7 @@ def rows() -> alt.Chart:
 
 
 def pixel(channel: Any, name: str) -> Any:
+    """Encode a field that already holds a position in pixels."""
     return channel(f"{name}:Q", scale=None, axis=None)
 
 
@@ -66,36 +69,42 @@ class Frame:
 
     @property
     def inner(self) -> int:
+        """The width between the margins."""
         return self.width - self.left - self.right
 
     def write(self, text: str, x: float) -> None:
+        """Put text on the current line above the plot."""
         self._texts.append({"text": text, "px": round(x), "py": self.top + LINE // 2})
 
     def symbol(self, shape: str, paint: str, x: float, size: int = 90) -> None:
+        """Put a legend symbol on the current line above the plot."""
         self._symbols.append(
             {"shape": shape, "paint": paint, "size": size, "px": x, "py": self.top + LINE // 2 - 1}
         )
 
     def heading(self, text: str) -> None:
+        """Add wrapped lines of text above the plot."""
         for line in wrapped(text, self.width):
             self.write(line, 0)
             self.top += LINE
 
-    def key(self, *, shapes: bool, guide_shape: str) -> None:
+    def legend(self, *, shapes: bool, guide_shape: str) -> None:
         """Set out the names of the colours, and of references that are not straight lines."""
         entries = [
             (name, SHAPES[place % len(SHAPES)] if shapes else "square", PALETTE[place])
             for place, name in enumerate(self._colour_names())
         ]
         entries += [
-            (each.label, guide_shape, self.paint(each)) for each in self.plot.guides if not each.straight
+            (each.label, guide_shape, self.guide_colour(each))
+            for each in self.plot.guides
+            if not each.straight
         ]
         if not entries:
             return
         x = 0.0
         colour = self.plot.series.get("colour")
         if colour and colour.source.title:
-            self.write(f"{colour.title}:", 0)
+            self.write(message("chart.legend_title", title=colour.title), 0)
             x = text_width(colour.title) + 12
         for name, shape, paint in entries:
             if x and x + 17 + text_width(name) > self.width:
@@ -107,16 +116,18 @@ class Frame:
 
     def _colour_names(self) -> list[str]:
         colour = self.plot.series.get("colour")
-        # Bars that are coloured by their own names need no key.
+        # Bars that are coloured by their own names need no legend.
         if colour is None or colour.source.column == self.plot.series["y"].source.column:
             return []
         return colour.values
 
-    def paint(self, guide: Guide) -> str:
+    def guide_colour(self, guide: Guide) -> str:
+        """Return the colour of a reference that varies from row to row."""
         uneven = [each for each in self.plot.guides if not each.straight]
         return GUIDE_COLOURS[uneven.index(guide) % len(GUIDE_COLOURS)]
 
     def colours(self, *, shapes: bool = False) -> dict[str, Any]:
+        """Return the colour encoding. Its domain spans all views, so a series keeps its colour in each."""
         if "colour" not in self.plot.series:
             return {"color": alt.value(PALETTE[0])}
         names = self.plot.series["colour"].values
@@ -187,6 +198,7 @@ class Frame:
         return alt.Axis(title=self.x_title(), **style), under
 
     def x_title(self) -> list[str] | None:
+        """Return the lines of the x axis's title."""
         return wrapped(self.plot.series["x"].title, self.inner) or None
 
     def straight_guides(self) -> None:
@@ -219,7 +231,7 @@ class Frame:
                 label = {"x": 2 if place % 2 else "width", "align": side, "dy": -4, "baseline": "bottom"}
             named = base.encode(text=alt.value(guide.label))
             self.layers.append(base.mark_rule(**line))
-            names += haloed(named, fontStyle="italic", **label)
+            names += outlined(named, fontStyle="italic", **label)
         self.layers += names
         self.top += LINE * len(upright) + 4 * bool(upright)
 
@@ -230,7 +242,7 @@ class Frame:
         offsets: dict[str, Any] = {"xOffset": -self.left, "yOffset": -self.top}
         texts = alt.Chart(alt.InlineData(self._texts)).mark_text(align="left", baseline="middle", **offsets)
         symbols = alt.Chart(alt.InlineData(self._symbols)).mark_point(filled=True, opacity=1, **offsets)
-        key = [
+        legend = [
             texts.encode(text="text:N", **place),
             symbols.encode(
                 shape=alt.Shape("shape:N", scale=None),
@@ -239,7 +251,7 @@ class Frame:
                 **place,
             ),
         ]
-        chart = alt.layer(*self.layers, *key).properties(
+        chart = alt.layer(*self.layers, *legend).properties(
             width=self.inner,
             height=height,
             padding={"left": self.left, "right": self.right, "top": self.top, "bottom": bottom},
@@ -250,7 +262,7 @@ class Frame:
         return spec
 
 
-def haloed(layer: alt.Chart, **style: Any) -> list[alt.Chart]:
+def outlined(layer: alt.Chart, **style: Any) -> list[alt.Chart]:
     """Return text over an outline in the page's colour, which keeps it legible across lines and points."""
     return [
         layer.mark_text(stroke=PAPER, strokeWidth=3, strokeJoin="round", **style),

@@ -11,7 +11,7 @@ from flatwords.figures.vega import Spec
 _NAME_SHARE = 0.36
 _SWATCH = 14
 _GAPS_FROM = 8
-"""Cells at least this many pixels wide are parted by a line."""
+"""Cells at least this many pixels wide have a gap between them."""
 
 
 def _ramp(plot: Plot) -> tuple[list[str], float, float]:
@@ -24,7 +24,7 @@ def _ramp(plot: Plot) -> tuple[list[str], float, float]:
 
 
 def annotate(plot: Plot, view: list[Row]) -> list[Row]:
-    """Give each cell its colour as a step of the ramp, as only those have twins for the dark scheme."""
+    """Give each cell its colour as a step of the ramp, as blended colours have no dark counterpart."""
     colours, low, high = _ramp(plot)
 
     def step(amount: float) -> int:
@@ -34,11 +34,12 @@ def annotate(plot: Plot, view: list[Row]) -> list[Row]:
 
 
 def spec(plot: Plot, width: int) -> Spec:
+    """Return the Vega-Lite spec for a chart `width` pixels wide."""
     amount, names = plot.series["colour"], plot.series.get("y")
     left = min(width * _NAME_SHARE, max(map(text_width, names.values)) + 8) if names else 8
     frame = Frame(plot, width, left=round(left), right=10)
     colours, low, high = _ramp(plot)
-    _key(frame, colours, amount.text(low), amount.text(high))
+    _legend(frame, colours, amount.text(low), amount.text(high))
     if names and names.source.title:
         frame.heading(names.title)
 
@@ -65,14 +66,14 @@ def spec(plot: Plot, width: int) -> Spec:
         strong = "datum.step < 1 || datum.step > 7" if colours is DIVERGING else "datum.step > 4"
         frame.layers.append(
             cells.mark_text(fontSize=11).encode(
-                text=alt.Text("colour:Q", format=amount.pattern or ""),
+                text="colour_text:N",
                 color=alt.condition(strong, alt.value(PAPER), alt.value(INK)),
             )
         )
     return frame.spec(height, under=under)
 
 
-def _key(frame: Frame, colours: list[str], low: str, high: str) -> None:
+def _legend(frame: Frame, colours: list[str], low: str, high: str) -> None:
     frame.heading(frame.plot.series["colour"].title)
     frame.write(low, 0)
     start = text_width(low) + 6

@@ -12,6 +12,7 @@ from flatwords.figures.charts.options import GRID_MARKS, RANKED_MARKS, Channel, 
 from flatwords.figures.choices import Choices
 from flatwords.figures.columns import Column, Row, require_columns, require_numbers
 from flatwords.figures.theme import PALETTE
+from flatwords.messages import message
 
 MAX_MARKS = 5000
 """In one view. The still picture is in the page, and grows with each."""
@@ -30,15 +31,23 @@ class Series:
 
     @property
     def title(self) -> str:
+        """What readers see as its name."""
         return self.source.heading
 
+    @property
+    def text_field(self) -> str:
+        """The field that holds each value as written. Vega's own formats would round halves differently."""
+        return self.field if self.pattern is None else f"{self.field}_text"
+
     def read(self, row: Row) -> Any:
+        """Return the number to plot, or the name to show."""
         value = row.get(self.source.column)
         if self.pattern is None:
             return self.source.text(value)
-        return float(f"{value:.7g}") if isinstance(value, float) else value
+        return float(f"{value:.12g}") if isinstance(value, float) else value
 
     def text(self, value: Any) -> str:
+        """Write a value that `read` gave."""
         return value if self.pattern is None else self.source.text(value, self.pattern)
 
 
@@ -69,16 +78,21 @@ class Plot:
 
 
 def value_axis(options: ChartOptions) -> str:
+    """Return the axis along which the mark measures."""
     return "x" if options.mark in RANKED_MARKS else "y"
 
 
 def prepare(options: ChartOptions, choices: Choices) -> Plot:
+    """Check the options against the rows, and return every view's rows under the fixed field names."""
     rows = options.data
     sources = _sources(options)
     references = [reference.column for reference in options.references]
     require_columns(rows, [options.highlight, *references, *(source.column for source in sources.values())])
     if options.mark in RANKED_MARKS and not sources["x"].is_numeric(rows):
-        sources["x"], sources["y"] = sources["y"], sources["x"]  # Bars lie flat, so that names can be read.
+        sources["x"], sources["y"] = (
+            sources["y"],
+            sources["x"],
+        )  # Bars are horizontal, so that names can be read.
     series = {field: _series(field, source, options) for field, source in sources.items()}
     if (most := max(len(view.rows) for view in choices.views)) > MAX_MARKS:
         raise FlatwordsError(
@@ -95,6 +109,7 @@ def prepare(options: ChartOptions, choices: Choices) -> Plot:
     for view, prepared in zip(choices.views, views, strict=True):
         for place, (given, row) in enumerate(zip(view.rows, prepared, strict=True)):
             row["row"] = place
+            row |= {each.text_field: each.text(row[field]) for field, each in series.items()}
             if options.highlight:
                 row["highlight"] = bool(given.get(options.highlight))
             for guide, reference in zip(guides, options.references, strict=True):
@@ -112,8 +127,12 @@ def _sources(options: ChartOptions) -> dict[str, Channel]:
         "x": options.x,
         "y": options.y,
         "colour": options.colour,
-        "low": Column(column=options.low, title="From", format=pattern) if options.low else None,
-        "high": Column(column=options.high, title="To", format=pattern) if options.high else None,
+        "low": Column(column=options.low, title=message("chart.low"), format=pattern)
+        if options.low
+        else None,
+        "high": Column(column=options.high, title=message("chart.high"), format=pattern)
+        if options.high
+        else None,
         **{f"extra{place}": column for place, column in enumerate(options.tooltip)},
     }
     return {
@@ -180,7 +199,7 @@ def _check(plot: Plot) -> None:
 
 
 def _require_within_domain(series: Series) -> None:
-    """A curve may run out of the picture, but a bar that is cut short would lie."""
+    """A curve may run out of the picture, but a clipped bar would misstate its value."""
     low, high = series.source.domain or (-math.inf, math.inf)
     for value in series.values:
         if not low <= value <= high:
@@ -188,7 +207,7 @@ def _require_within_domain(series: Series) -> None:
 
 
 def _require_one_row_per_mark(plot: Plot) -> None:
-    """Two rows in one place would hide each other, which is what a forgotten control looks like."""
+    """Two rows in one place would hide each other. The usual cause is a forgotten control."""
     mark = plot.options.mark
     fields = ("x", "y") if mark in GRID_MARKS else ("y" if mark in RANKED_MARKS else "x", "colour")
     keys = [plot.series[field] for field in fields if field in plot.series]

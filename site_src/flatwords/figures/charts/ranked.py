@@ -1,15 +1,15 @@
 """Bars and dots: a name on each line, and a number across."""
 
-import json
 from typing import Any
 
 import altair as alt
 
-from flatwords.figures.charts.frame import LINE, TICK_SHAPE, Frame, haloed, pixel, rows, text_width
+from flatwords.figures.charts.frame import LINE, TICK_SHAPE, Frame, outlined, pixel, rows, text_width
 from flatwords.figures.charts.plot import Plot
 from flatwords.figures.columns import Row
 from flatwords.figures.theme import FAINT, INK, MUTED, PALETTE, RULE
 from flatwords.figures.vega import Spec
+from flatwords.messages import message
 
 _NAME_SHARE = 0.42
 """Names that need more of the width than this stand above their bars and not beside them."""
@@ -19,7 +19,7 @@ _CLEARANCE = 5
 
 
 def annotate(plot: Plot, view: list[Row]) -> list[Row]:
-    """Give each row its name's place down the page, and its own place under that name."""
+    """Give each row a `slot`, its name's position from the top, and a `lane`, its colour's position in the slot."""
     slots = {name: slot for slot, name in enumerate(dict.fromkeys(row["y"] for row in view))}
     lanes = _lanes(plot)
     return [row | {"slot": slots[row["y"]], "lane": lanes.get(row.get("colour"), 0)} for row in view]
@@ -35,7 +35,7 @@ def _gap_before_number(plot: Plot, gap: int) -> int | alt.ExprRef:
     fields = [f"datum.{guide.field}" for guide in plot.guides if guide.axis == "x"]
     if not fields:
         return gap
-    width = f"{_DIGIT_WIDTH} * length(format(datum.x, {json.dumps(plot.series['x'].pattern or '')}))"
+    width = f"{_DIGIT_WIDTH} * length(datum.x_text)"
     lines = [f"(isValid({field}) ? scale('x', {field}) - scale('x', datum.end) : 0)" for field in fields]
     start = str(gap)
     # Stepping past one line may land the number on another.
@@ -46,12 +46,13 @@ def _gap_before_number(plot: Plot, gap: int) -> int | alt.ExprRef:
 
 
 def spec(plot: Plot, width: int) -> Spec:
+    """Return the Vega-Lite spec for a chart `width` pixels wide."""
     value, is_bar = plot.series["x"], plot.options.mark == "bar"
     name_width = max(map(text_width, plot.series["y"].values)) + 10
     number_width = max(text_width(value.text(number)) for number in value.values) + 10
     above = name_width > width * _NAME_SHARE
     frame = Frame(plot, width, left=14 if above else round(name_width), right=round(number_width) + 4)
-    frame.key(shapes=not is_bar, guide_shape=TICK_SHAPE)
+    frame.legend(shapes=not is_bar, guide_shape=TICK_SHAPE)
 
     lanes = max(1, len(_lanes(plot)))
     lane_height = 19 if lanes == 1 else 14
@@ -75,7 +76,7 @@ def spec(plot: Plot, width: int) -> Spec:
         start = value.source.domain[0] if value.source.domain and value.source.domain[0] > 0 else 0
         frame.layers.append(marks.encode(x=x, x2=alt.datum(start), **colours).properties(name="rows"))
     else:
-        # A line leads the eye from a name to its dot, or else parts one name's dots from the next's.
+        # A rule joins each name to its dot, or separates the names if each has several dots.
         leads = (
             lines
             if lanes == 1
@@ -95,18 +96,16 @@ def spec(plot: Plot, width: int) -> Spec:
     for guide in plot.guides:
         if not guide.straight:
             ticks = lines.mark_point(
-                shape=TICK_SHAPE, size=170, filled=True, opacity=1, color=frame.paint(guide)
+                shape=TICK_SHAPE, size=170, filled=True, opacity=1, color=frame.guide_colour(guide)
             )
             frame.layers.append(ticks.encode(frame.along("x", guide.field)))
     frame.straight_guides()
 
     end = f"max(datum.x, isValid(datum.high) ? datum.high : datum.x{', 0' if is_bar else ''})"
-    numbers = measured.transform_calculate(end=end).encode(
-        x=frame.along("x", "end"), text=alt.Text("x:Q", format=value.pattern or "")
-    )
+    numbers = measured.transform_calculate(end=end).encode(x=frame.along("x", "end"), text="x_text:N")
     gap = _gap_before_number(plot, 5 if is_bar else 9)
-    frame.layers += haloed(numbers, align="left", baseline="middle", dx=gap, fontSize=11)
-    blanks = lines.transform_filter("!isValid(datum.x)").encode(text=alt.value("no value"))
+    frame.layers += outlined(numbers, align="left", baseline="middle", dx=gap, fontSize=11)
+    blanks = lines.transform_filter("!isValid(datum.x)").encode(text=alt.value(message("chart.no_value")))
     frame.layers.append(
         blanks.mark_text(x=4, align="left", baseline="middle", color=MUTED, fontStyle="italic")
     )
@@ -121,5 +120,5 @@ def spec(plot: Plot, width: int) -> Spec:
     side: dict[str, Any] = (
         {"x": 0, "align": "left", "limit": width - 16} if above else {"x": -8, "align": "right"}
     )
-    frame.layers += haloed(names, baseline="middle", **side)
+    frame.layers += outlined(names, baseline="middle", **side)
     return frame.spec(height)

@@ -1,1 +1,29 @@
-"""One module per kind of figure, found by its name. Each has `Options` and `draw`."""
+"""The kinds of figure. Each is a module with a model `Options` and a function `draw(options, results)`."""
+
+from types import ModuleType
+
+from flatwords.figures.kinds import (
+    chart,
+    context_window,
+    cosine_dial,
+    dendrogram,
+    downloads,
+    explorer,
+    map,
+    map_grid,
+    table,
+    turning_line,
+)
+
+KINDS: dict[str, ModuleType] = {
+    "chart": chart,
+    "context-window": context_window,
+    "cosine-dial": cosine_dial,
+    "dendrogram": dendrogram,
+    "downloads": downloads,
+    "explorer": explorer,
+    "map": map,
+    "map-grid": map_grid,
+    "table": table,
+    "turning-line": turning_line,
+}

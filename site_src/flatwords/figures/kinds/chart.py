@@ -17,10 +17,11 @@ WIDTHS = {"narrow": 344, "broad": 656}
 """In pixels. css/chart.css shows one or the other."""
 
 TABLE_ROWS = 60
-"""The most rows that a screen reader is given to listen to."""
+"""The most rows in the table that screen readers get."""
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the first view as still pictures, and publish the specs and every view's rows."""
     choices = split_rows(options)
     plot = prepare(options, choices)
     family = ranked if options.mark in RANKED_MARKS else grid if options.mark in GRID_MARKS else curves
@@ -45,15 +46,13 @@ def draw(options: Options, results: Any) -> Drawing:
         stills=stills,
         columns=columns,
         abridged=any(len(view) > TABLE_ROWS for view in views),
-        rows=[
-            [series.text(row[field]) for field, series in _listed(plot).items()] for row in first[:TABLE_ROWS]
-        ],
+        rows=first[:TABLE_ROWS],
     )
     return Drawing(
         html=html,
         widget="chart",
         data=data_path,
-        scripts=["choices.js", "chart"],
+        scripts=["choices.js", "captioned.js", "chart"],
         styles=["choices.css", "chart.css"],
         files={data_path: data_text},
         preview=str(stills["narrow"]),
@@ -64,20 +63,17 @@ def _with_rows(spec: vega.Spec, rows: list[dict[str, Any]]) -> vega.Spec:
     return spec | {"datasets": spec.get("datasets", {}) | {"rows": rows}}
 
 
-def _listed(plot: Plot) -> dict[str, Any]:
-    """Return the series that tooltips and tables list: names before numbers, and no column twice."""
-    ordered = sorted(plot.series.values(), key=lambda series: series.pattern is not None)
-    by_column = {series.source.column: series for series in ordered}
-    return {series.field: series for series in by_column.values()}
-
-
-def _columns(plot: Plot) -> list[dict[str, Any]]:
-    return [
-        {
-            "field": field,
-            "name": series.source.column,
-            "title": series.title or series.source.column,
-            "format": series.pattern,
-        }
-        for field, series in _listed(plot).items()
-    ]
+def _columns(plot: Plot) -> list[dict[str, str]]:
+    """Return what tooltips, the table and the CSV list: names before numbers, and each column once."""
+    by_column: dict[str, dict[str, str]] = {}
+    for series in sorted(plot.series.values(), key=lambda series: series.pattern is not None):
+        name = series.source.column
+        # A column that is used twice keeps a title that the author wrote. An untitled one is shown bare.
+        if name not in by_column or series.source.title is not None:
+            by_column[name] = {
+                "name": name,
+                "field": series.field,
+                "text": series.text_field,
+                "title": series.title,
+            }
+    return list(by_column.values())

@@ -19,7 +19,7 @@ class Options(FigureOptions):
     """Other words that the reader may put in its place."""
 
     @model_validator(mode="after")
-    def _word_has_company(self) -> Self:
+    def _word_has_context(self) -> Self:
         words = self.sentence.split()
         if self.word not in words or len(words) < 2:
             raise ValueError(
@@ -29,6 +29,7 @@ class Options(FigureOptions):
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the sentence with the window on `word`."""
     words = options.sentence.split()
     start = words.index(options.word)
     html = render(

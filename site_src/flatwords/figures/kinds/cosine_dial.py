@@ -1,4 +1,4 @@
-"""Two arrows whose angle the reader turns, with the cosine drawn as one arrow's shadow on the other."""
+"""Two arrows whose angle the reader turns, with the cosine drawn as the projection of one on the other."""
 
 import math
 from typing import Any
@@ -24,6 +24,7 @@ class Options(FigureOptions):
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the dial at the first pair's angle."""
     pairs = [
         pair.model_dump() | {"angle": round(math.degrees(math.acos(pair.cosine)))} for pair in options.pairs
     ]
@@ -33,6 +34,6 @@ def draw(options: Options, results: Any) -> Drawing:
         html=render("cosine-dial.html", pairs=pairs, radius=RADIUS, tip=tip, theme=theme),
         widget="cosine-dial",
         data={"pairs": pairs, "radius": RADIUS},
-        scripts=["cosine-dial.js"],
+        scripts=["captioned.js", "cosine-dial.js"],
         styles=["cosine-dial.css"],
     )

@@ -59,6 +59,7 @@ class Branch:
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the tree and the clusters of every cut. The script only shows those of the chosen one."""
     count = len(options.words)
     most = min(options.most, count)
     branches = _branches(options)
@@ -105,7 +106,8 @@ def draw(options: Options, results: Any) -> Drawing:
         cuts=cuts,
         start=options.start,
     )
-    return Drawing(html, "dendrogram", {"cuts": cuts}, ["dendrogram.js"], ["dendrogram.css"])
+    data = {"cuts": cuts, "colours": list(colours.items())}
+    return Drawing(html, "dendrogram", data, ["captioned.js", "dendrogram.js"], ["dendrogram.css"])
 
 
 def _branches(options: Options) -> list[Branch]:

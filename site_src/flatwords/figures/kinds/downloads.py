@@ -3,6 +3,7 @@
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.markup import render
 from flatwords.figures.options import FigureOptions
+from flatwords.messages import message
 from flatwords.pipeline.view import Results
 
 
@@ -11,12 +12,11 @@ class Options(FigureOptions):
 
 
 def draw(options: Options, results: Results) -> Drawing:
-    shelves = {
-        f"Maps: {study}": list(
-            dict.fromkeys(path for one in maps for path in (one.points_download, one.download))
-        )
-        for study, maps in results.plan.studies.items()
-    }
+    """List the files of each study, and then those of the experiments."""
+    sections = {}
+    for study, maps in results.plan.studies.items():
+        paths = list(dict.fromkeys(path for one in maps for path in (one.points_download, one.download)))
+        sections[message("toys.downloads.maps", study=study, count=len(paths))] = paths
     if experiments := list(results.plan.experiment_downloads):
-        shelves["Experiments"] = experiments
-    return Drawing(render("downloads.html", shelves=shelves), styles=["downloads.css"])
+        sections[message("toys.downloads.experiments", count=len(experiments))] = experiments
+    return Drawing(render("downloads.html", sections=sections), styles=["downloads.css"])

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures.drawing import Drawing
-from flatwords.figures.kinds._explorer_examples import ENDS, ExampleOptions, find_examples
+from flatwords.figures.explorer_examples import ENDS, ExampleOptions, find_examples
 from flatwords.figures.map.choices import choose, facet_values
 from flatwords.figures.map.figure import Panel, draw_map
 from flatwords.figures.map.payload import Payload

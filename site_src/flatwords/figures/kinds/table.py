@@ -1,4 +1,4 @@
-"""A table, which controls turn into a browser of lists."""
+"""A table of rows, of which controls choose the ones to show."""
 
 from typing import Any, Literal
 
@@ -10,8 +10,11 @@ from flatwords.figures.columns import Column, Row, is_number, plain, require_col
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.markup import render
 
-_SENTENCE_LENGTH = 40
-"""Text longer than this, like a list of words, needs a phone's whole width."""
+_LINE_LENGTH = 40
+"""About the characters that fit across a phone. Longer text, like a list, needs the whole width."""
+_TEXTS_PER_VIEW = 20
+"""How many long texts the lists of one view show between them before the rest are folded away."""
+_FEWEST_TEXTS = 2
 
 
 class TableColumn(Column):
@@ -26,6 +29,7 @@ class Options(ChoosableRows):
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Render the rows of every view. The script only swaps them in."""
     rows = options.data
     choices = split_rows(options)
     columns = options.columns or _remaining_columns(options)
@@ -36,42 +40,39 @@ def draw(options: Options, results: Any) -> Drawing:
         if column.bar or column.best:
             require_numbers(rows, column.column, '"bar" or "best"')
 
-    heads = [{"name": each.column, "title": each.heading, "kind": _kind(each, rows)} for each in columns]
     writers = [_CellWriter(column, rows) for column in columns]
     bodies = [_body(view.rows, writers, options.highlight) for view in choices.views]
     html = render(
         "table.html",
         choices=choices,
-        heads=heads,
-        rows=bodies[choices.initial],
-        stacked=len(heads) > 1 and any(head["kind"] == "long" for head in heads),
+        writers=writers,
+        body=bodies[choices.initial],
+        highlighted=bool(options.highlight),
+        long_columns=sum(writer.kind == "long" for writer in writers) if len(writers) > 1 else 0,
     )
+    views = choices.for_browser([{"html": body} for body in bodies])
     return Drawing(
         html=html,
         widget="table",
-        data={"heads": heads, **choices.for_browser([{"rows": body} for body in bodies])},
+        data={"columns": [column.column for column in columns], **views},
         scripts=["choices.js", "table.js"],
         styles=["choices.css", "table.css"],
     )
 
 
 def _remaining_columns(options: Options) -> list[TableColumn]:
-    spoken_for = {options.note, options.highlight, *(control.column for control in options.controls)}
+    used = {options.note, options.highlight, *(control.column for control in options.controls)}
     names = dict.fromkeys(name for row in options.data for name in row)
-    if not names.keys() - spoken_for:
+    if not names.keys() - used:
         raise FlatwordsError('The table has no column left to show. List some in "columns".')
-    return [TableColumn(column=name) for name in names if name not in spoken_for]
+    return [TableColumn(column=name) for name in names if name not in used]
 
 
 def _kind(column: TableColumn, rows: list[Row]) -> str:
     if column.is_numeric(rows):
         return "number with-bar" if column.bar else "number"
-    values = column.values(rows)
-    return (
-        "long"
-        if any(isinstance(each, list) or len(str(each)) > _SENTENCE_LENGTH for each in values)
-        else "text"
-    )
+    is_long = any(isinstance(each, list) or len(str(each)) > _LINE_LENGTH for each in column.values(rows))
+    return "long" if is_long else "text"
 
 
 class _CellWriter:
@@ -79,11 +80,13 @@ class _CellWriter:
 
     def __init__(self, column: TableColumn, rows: list[Row]) -> None:
         self.column = column
+        self.kind = _kind(column, rows)
         self.pattern = column.pattern(rows)
         numbers = [0, *filter(is_number, column.values(rows))]
         self.lowest, self.span = min(numbers), (max(numbers) - min(numbers)) or 1
 
     def cells(self, rows: list[Row]) -> list[dict[str, Any]]:
+        """Return the cells of one view, as table-rows.html reads them."""
         cells = [self._cell(row) for row in rows]
         values = self.column.values(rows)
         if self.column.best and values:
@@ -97,11 +100,8 @@ class _CellWriter:
         if isinstance(value, list):
             marked = row.get(self.column.marked or "") or []
             wanted = set(map(plain, marked if isinstance(marked, list) else [marked]))
-            words = [self.column.text(word) for word in value]
-            return {
-                "words": words,
-                "marked": [place for place, word in enumerate(value) if plain(word) in wanted],
-            }
+            items = [(self.column.text(item), plain(item) in wanted) for item in value]
+            return {"texts" if any(len(text) > _LINE_LENGTH for text, _ in items) else "words": items}
         cell: dict[str, Any] = {"text": self.column.text(value, self.pattern)}
         if value is not None and is_number(value):
             cell["value"] = value
@@ -111,9 +111,13 @@ class _CellWriter:
         return cell
 
 
-def _body(rows: list[Row], writers: list[_CellWriter], highlight: str | None) -> list[dict[str, Any]]:
+def _body(rows: list[Row], writers: list[_CellWriter], highlight: str | None) -> str:
     columns = [writer.cells(rows) for writer in writers]
-    return [
-        {"cells": [column[place] for column in columns], "highlight": bool(highlight and row.get(highlight))}
-        for place, row in enumerate(rows)
-    ]
+    lists = sum("texts" in cell for column in columns for cell in column)
+    return render(
+        "table-rows.html",
+        writers=writers,
+        rows=zip(zip(*columns, strict=True), (row.get(highlight or "") for row in rows), strict=True),
+        line_length=_LINE_LENGTH,
+        unfolded=max(_FEWEST_TEXTS, _TEXTS_PER_VIEW // max(lists, 1)),
+    )

@@ -1,4 +1,4 @@
-"""A line that the reader turns through a cloud, to find the shadow that PCA would."""
+"""A line that the reader turns through some points, to find their first principal component."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from flatwords.figures import theme
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.markup import render
 from flatwords.figures.options import FigureOptions
+from flatwords.formatting import percent
+from flatwords.messages import message
 
 
 class Options(FigureOptions):
@@ -15,6 +17,7 @@ class Options(FigureOptions):
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the points projected onto the line at `angle`."""
     best = max(view["share"] for view in options.views)
     views = [view | {"note": _note(view["share"], best)} for view in options.views]
     shown = next((view for view in views if view["angle"] == options.angle), None)
@@ -24,11 +27,10 @@ def draw(options: Options, results: Any) -> Drawing:
         render("turning-line.html", views=views, shown=shown, theme=theme),
         widget="turning-line",
         data=views,
-        scripts=["turning-line.js"],
+        scripts=["captioned.js", "turning-line.js"],
         styles=["turning-line.css"],
     )
 
 
 def _note(share: float, best: float) -> str:
-    verdict = "This is the line that PCA finds." if share == best else "Another angle keeps more."
-    return f"The shadows keep {share:.1%} of the spread. {verdict}"
+    return message("toys.line.best" if share == best else "toys.line.other", share=percent(share, 1))
