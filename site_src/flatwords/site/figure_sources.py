@@ -53,7 +53,7 @@ def _details(reads: Iterable[Read], results: Results) -> bytes:
     report = results.report.settings
     word_sets = [report.words[name] for name in inputs.word_sets]
     origins = [entry.top_of for entry in word_sets if entry.top_of and entry.top_of not in inputs.spaces]
-    downloads = {key: path for path, key in results.plan.experiment_downloads.items()}
+    downloads = {name: path for path, name in results.plan.experiment_downloads.items()}
     html = (
         environment("pages")
         .get_template("figure-details.html")
@@ -80,7 +80,7 @@ def _details(reads: Iterable[Read], results: Results) -> bytes:
                     "name": name,
                     "settings": settings(experiment_settings(results, name)),
                     "reducers": _experiment_reducers(name, results),
-                    "download": downloads[results.plan.experiments[name]],
+                    "download": downloads[name],
                 }
                 for name in inputs.experiments
             ],
