@@ -8,9 +8,9 @@ from sklearn.manifold import TSNE
 
 from flatwords.metrics import scores
 from flatwords.neighbours import make_index
-from flatwords.reducers.faithful import board, fit, moves, search, start
-from flatwords.reducers.faithful.lanes import WIDTH, if_less, lane_table, load, store
-from flatwords.reducers.faithful.overview import make_overview
+from flatwords.reducers.faithful import annealing, fit, initialisation, state, sweep
+from flatwords.reducers.faithful.correlation import make_correlation_term
+from flatwords.reducers.faithful.simd import WIDTH, aligned_zeros, if_less, load, store
 
 
 def topics(count, seed=0):
@@ -42,7 +42,9 @@ def coords(index):
 
 
 def test_it_keeps_far_more_than_its_own_start(index, coords):
-    assert kept(index, coords) > 1.07 * kept(index, start.rough_map(index, 2, np.random.default_rng(0)))
+    assert kept(index, coords) > 1.07 * kept(
+        index, initialisation.initial_map(index, 2, np.random.default_rng(0))
+    )
 
 
 def test_it_beats_tsne(index, coords):
@@ -111,7 +113,7 @@ def test_tiny_inputs_with_repeated_rows_get_a_spot_for_every_word(count, width, 
     vectors = np.random.default_rng(seed).integers(-1, 2, size=(count, width)).astype(float)
     points = fit(make_index(vectors), dims, seed)
     assert points.shape == (count, dims)
-    assert pdist(points).min() > 0.8 * search.ELBOW_ROOM
+    assert pdist(points).min() > 0.8 * annealing.MIN_GAP
 
 
 def test_five_words_in_a_row_keep_their_neighbours():
@@ -121,15 +123,15 @@ def test_five_words_in_a_row_keep_their_neighbours():
 
 
 @pytest.mark.parametrize("dims", [2, 3])
-def test_the_overview_gradient_is_that_of_the_log_correlation_over_all_pairs(dims):
+def test_the_global_gradient_is_that_of_the_log_correlation_over_all_pairs(dims):
     few = make_index(topics(20), "euclidean")
     true = cdist(few.vectors, few.vectors, "sqeuclidean").ravel()
-    points = np.random.default_rng(1).normal(3, [1, 2, 3][:dims], size=(20, dims)) + 2 * few.vectors[:, :dims]
+    points = np.random.default_rng(1).normal(3, [1, 2, 3][:dims], size=(20, dims)) + 2 * few.source[:, :dims]
 
     def log_correlation(moved):
         return np.log(np.corrcoef(true, cdist(moved, moved, "sqeuclidean").ravel())[0, 1])
 
-    assert make_overview(few).gradient(points) == pytest.approx(
+    assert make_correlation_term(few).gradient(points) == pytest.approx(
         10 * slopes(log_correlation, points), abs=1e-5
     )
 
@@ -144,42 +146,42 @@ def test_the_forces_of_the_start_are_the_gradient_of_the_tsne_cost():
         shares = np.take_along_axis(similarity, neighbours, axis=1) / (similarity.sum() - 20)
         return -(2 * pull / 20 * np.log(shares)).sum()
 
-    towards, away = start.forces(points.astype(np.float32), neighbours, pull, random.permutation(20))
+    towards, away = initialisation.forces(points.astype(np.float32), neighbours, pull, random.permutation(20))
     assert towards + away == pytest.approx(-20 / 4 * slopes(cost, points), abs=1e-5)
 
 
 def true_ranks(true):
-    ranks = np.full((len(true), len(true)), board.STRANGER)
+    ranks = np.full((len(true), len(true)), state.UNRANKED)
     np.put_along_axis(ranks, true, np.arange(true.shape[1]), axis=1)
     return ranks
 
 
-def plain_rules(count, weights, temperature=0):
-    """Rules with no overview term and no elbow room to speak of."""
+def plain_settings(count, weights, temperature=0):
+    """Settings with no correlation term and next to no crowding penalty."""
     numbers = np.float32([0.3, 0.3, 1e-6, temperature])
-    terrain, centre = np.zeros((count, 5), np.float32), np.zeros(3, np.float32)
-    return moves.Rules(search.worth_table(weights), terrain, centre, *numbers)
+    coefficients, centre = np.zeros((count, 5), np.float32), np.zeros(3, np.float32)
+    return sweep.SweepSettings(annealing.reward_table(weights), coefficients, centre, *numbers)
 
 
 @pytest.mark.parametrize("dims", [2, 3])
 def test_trial_spots_differ_in_score_as_the_map_would_in_neighbours_kept(dims):
     random = np.random.default_rng(dims)
     words = make_index(topics(80))
-    points = (0.55 * random.random((80, dims))).astype(np.float32)  # All within one horizon.
-    weights = random.random(len(moves.SIZES))
-    table, scratch = board.make_board(points, words.neighbours[:, :30]), moves.make_scratch(80)
+    points = (0.55 * random.random((80, dims))).astype(np.float32)  # All within one cutoff.
+    weights = random.random(len(sweep.SIZES))
+    table, scratch = state.make_state(points, words.neighbours[:, :30]), sweep.make_scratch(80)
     scratch.trials[:dims] = 0.55 * random.random((dims, WIDTH))
     word, others = 5, np.delete(np.arange(80, dtype=np.uint32), 5)
-    board.note_ranks(table, word, True)
-    board.lift(table, word, others)
-    moves.weigh(table, plain_rules(80, weights), word, np.float32(1), others, scratch)
+    state.set_ranks(table, word, True)
+    state.remove_point(table, word, others)
+    sweep.score_trials(table, plain_settings(80, weights), word, np.float32(1), others, scratch)
 
     def recount(spot):
         points[word] = spot
-        return 80 * weights @ [kept(words, points, k) for k in moves.SIZES]
+        return 80 * weights @ [kept(words, points, k) for k in sweep.SIZES]
 
     expected = np.array([recount(spot) for spot in scratch.trials[:dims].T])
-    found = scratch.trials[moves.SCORE]
+    found = scratch.trials[sweep.SCORE]
     assert np.ptp(expected) > 0.5
     assert found - found[0] == pytest.approx(expected - expected[0], abs=1e-4)
 
@@ -188,24 +190,24 @@ def test_trial_spots_differ_in_score_as_the_map_would_in_neighbours_kept(dims):
 def test_after_many_moves_every_word_still_lists_exactly_those_within_its_limit(index, dims):
     random = np.random.default_rng(0)
     true = index.neighbours[:, :30]
-    table = board.make_board(random.normal(size=(300, dims)) * 2 / dims, true)
-    before, scratch = table.points.copy(), moves.make_scratch(300)
-    rules, throws = plain_rules(300, search.LAST_WEIGHTS, 0.5), search.make_throws(dims, random)
+    table = state.make_state(random.normal(size=(300, dims)) * 2 / dims, true)
+    before, scratch = table.points.copy(), sweep.make_scratch(300)
+    settings, samples = plain_settings(300, annealing.LAST_WEIGHTS, 0.5), annealing.make_samples(dims, random)
     for turn in range(10):
-        dice = moves.Dice(
-            np.arange(300), true[:, turn].astype(np.int64), throws, random.integers(0, 999, 300)
+        draws = sweep.RandomDraws(
+            np.arange(300), true[:, turn].astype(np.int64), samples, random.integers(0, 999, 300)
         )
-        moves.sweep(table, rules, dice, scratch)
+        sweep.sweep(table, settings, draws, scratch)
     assert (table.points[:, 0] != before[:, 0]).all()
 
     squares = cdist(table.points[:, :3], table.points[:, :3], "sqeuclidean") + 9 * np.eye(300)
     for row, distances, ranks in zip(table.nearest, squares, true_ranks(true), strict=True):
         # A hair inside the limit, since entries give up their last bits to the rank.
-        limit = row[board.DEPTH + 1] * 0.9999
-        listed = row[1 : board.DEPTH + 1][row[1 : board.DEPTH + 1] < limit]
+        limit = row[state.DEPTH + 1] * 0.9999
+        listed = row[1 : state.DEPTH + 1][row[1 : state.DEPTH + 1] < limit]
         nearest = np.argsort(distances)[: (distances < limit).sum()]
         assert listed == pytest.approx(distances[nearest], rel=1e-4)
-        assert sorted(listed.view(np.int32) & board.STRANGER) == sorted(ranks[nearest])
+        assert sorted(listed.view(np.int32) & state.UNRANKED) == sorted(ranks[nearest])
 
 
 def test_lanes_work_as_numpy_does():
@@ -214,7 +216,7 @@ def test_lanes_work_as_numpy_does():
         first, second = load(table, 0, 3), load(table, 1, 0)
         store(table, 2, 1, if_less(first, second, first * second - 2, 7) + second)
 
-    table = lane_table(3, 20)
+    table = aligned_zeros(3, 20)
     table[:2] = np.random.default_rng(0).normal(size=table[:2].shape)
     work(table)
     first, second = table[0, 3 : 3 + WIDTH], table[1, :WIDTH]

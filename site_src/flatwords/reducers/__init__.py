@@ -1,1 +1,1 @@
-"""Ways to flatten a index of vectors. Each module imports its own library, so `table` stays light."""
+"""Dimensionality reduction, a module for each method. `registry` lists them without importing any."""

@@ -19,6 +19,8 @@ Network = list[np.ndarray]
 
 @dataclass(frozen=True)
 class Pairs:
+    """Training pairs, each marked as alike or not."""
+
     vectors: np.ndarray
     """(n, d) the words that the pairs are made of."""
     rows: np.ndarray
@@ -46,6 +48,7 @@ def neighbour_pairs(index: NeighbourIndex, seed: int) -> Pairs:
 
 
 def place(network: Network, vectors: np.ndarray) -> np.ndarray:
+    """Return the network's coordinates for any (n, d) vectors."""
     return _hidden_layer(network, vectors) @ network[2]
 
 
@@ -56,6 +59,7 @@ def _hidden_layer(network: Network, vectors: np.ndarray) -> np.ndarray:
 def loss_and_gradient(
     network: Network, left: np.ndarray, right: np.ndarray, alike: np.ndarray
 ) -> tuple[float, Network]:
+    """Return the mean contrastive loss of a batch of pairs, and its gradient for each layer."""
     inputs = np.vstack([left, right])
     hidden = _hidden_layer(network, inputs)
     first, second = np.split(hidden @ network[2], 2)

@@ -5,10 +5,11 @@ from scipy.sparse.csgraph import shortest_path
 from sklearn.manifold import ClassicalMDS
 
 from flatwords.neighbours import NeighbourIndex
-from flatwords.reducers.graph import joined_graph
+from flatwords.reducers.graph import connected_graph
 
 
 def fit(index: NeighbourIndex, dims: int, seed: int, *, n_neighbors: int) -> np.ndarray:
-    walked = shortest_path(joined_graph(*index.nearest(n_neighbors)), directed=False)
+    """Return classical scaling of the shortest paths through the neighbour graph."""
+    walked = shortest_path(connected_graph(*index.nearest(n_neighbors)), directed=False)
     with np.errstate(invalid="ignore"):  # An axis with a negative eigenvalue has no length, and lies flat.
         return np.nan_to_num(ClassicalMDS(dims, metric="precomputed").fit_transform(walked))

@@ -7,6 +7,7 @@ from flatwords.neighbours import NeighbourIndex
 
 
 def fit(index: NeighbourIndex, dims: int, seed: int) -> np.ndarray:
+    """Return the leading principal components, with zeros for any that the data lacks."""
     count, width = index.vectors.shape
     found = min(dims, width)
     # Both solvers are exact. The default one turns approximate on tables of our size.

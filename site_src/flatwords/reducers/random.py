@@ -1,4 +1,4 @@
-"""A shadow cast in a random direction: what a map is worth when nobody has tried."""
+"""A Gaussian random projection: the baseline that uses nothing about the data."""
 
 import numpy as np
 
@@ -6,4 +6,5 @@ from flatwords.neighbours import NeighbourIndex
 
 
 def fit(index: NeighbourIndex, dims: int, seed: int) -> np.ndarray:
+    """Multiply the vectors by a seeded Gaussian matrix."""
     return index.vectors @ np.random.default_rng(seed).normal(size=(index.vectors.shape[1], dims))

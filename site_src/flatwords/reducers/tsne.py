@@ -18,6 +18,7 @@ EXACT_FROM, GRID_FROM = 500, 10_000
 def fit(
     index: NeighbourIndex, dims: int, seed: int, *, perplexity: float, max_iter: int, angle: float, init: str
 ) -> np.ndarray:
+    """Return the map after `max_iter` steps, of which the first 250 are exaggerated."""
     embedding = start(index, dims, seed, perplexity=perplexity, angle=angle, init=init)
     *_, (_, coords) = descend(embedding, [max_iter])
     return coords
@@ -26,6 +27,7 @@ def fit(
 def start(
     index: NeighbourIndex, dims: int, seed: int, *, perplexity: float, angle: float, init: str
 ) -> TSNEEmbedding:
+    """Return the embedding before its first step, with its affinities and gradient method set."""
     neighbours, distances = neighbours_in_reach(index, perplexity)
     search = PrecomputedNeighbors(neighbours.astype(np.int64), distances.astype(np.float64))
     affinities = affinity.PerplexityBasedNN(knn_index=search, perplexity=perplexity, n_jobs=1)
@@ -41,7 +43,7 @@ def start(
 
 
 def _gradient_method(count: int, dims: int) -> Any:
-    """The quickest way to the gradient. A small map is done before the exact one's compiler has loaded."""
+    """Pick the quickest gradient. For a small map, importing Numba would cost more than the exact one saves."""
     if dims != 2 or count < EXACT_FROM:
         return "bh"
     if count >= GRID_FROM:

@@ -5,17 +5,16 @@ import warnings
 
 import numpy as np
 from tqdm import tqdm
-from umap import UMAP, layouts
+from umap import UMAP
 
 from flatwords.neighbours import NeighbourIndex
 
 # Even hidden, UMAP's progress bar takes a lock between processes, which a worker would leak when it is stopped.
 tqdm.set_lock(threading.RLock())
-# umap-learn keeps its other kernels on disk, but would compile this one again in every process.
-layouts._get_optimize_layout_euclidean_single_epoch_fn(parallel=False).enable_caching()
 
 
 def fit(index: NeighbourIndex, dims: int, seed: int, *, n_neighbors: int, min_dist: float) -> np.ndarray:
+    """Return the map from umap-learn's 0.5 optimiser, asked for by name because the default is due to change."""
     model = UMAP(
         n_neighbors=n_neighbors,
         n_components=dims,

@@ -3,12 +3,12 @@
 import numpy as np
 
 from flatwords.neighbours import NeighbourIndex
-from flatwords.reducers.faithful.search import anneal
-from flatwords.reducers.faithful.start import rough_map
+from flatwords.reducers.faithful.annealing import anneal
+from flatwords.reducers.faithful.initialisation import initial_map
 
 
 def fit(index: NeighbourIndex, dims: int, seed: int) -> np.ndarray:
-    """Lay the index out in 2 or 3 dimensions. Returns (n, dims); the same seed gives the same map."""
+    """Lay the rows out in 2 or 3 dimensions. Returns (n, dims); the same seed gives the same map."""
     random = np.random.default_rng(seed)
-    points = anneal(index, rough_map(index, dims, random), random).astype(np.float64)
+    points = anneal(index, initial_map(index, dims, random), random).astype(np.float64)
     return points - points.mean(axis=0)

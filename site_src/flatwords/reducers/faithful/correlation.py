@@ -1,4 +1,4 @@
-"""The term that minds the map as a whole: how well its squared distances correlate with the true ones.
+"""The objective's global term: the correlation of the map's squared distances with the true ones.
 
 The correlation runs over all pairs, but squared distances are polynomials in the coordinates, so it follows
 from a few moments and no pair is ever visited. Taking its log asks for the same proportional gain from
@@ -17,40 +17,41 @@ WEAKEST = 0.15
 
 
 @dataclass(frozen=True)
-class Overview:
+class CorrelationTerm:
     """Centred vectors, scaled so that their squared distances have a standard deviation of 1."""
 
     vectors: np.ndarray
-    remoteness: np.ndarray
-    """Each word's squared distance from the centre, less the mean of these."""
+    excess_squares: np.ndarray
+    """Each point's squared distance from the centre, less the mean of these."""
 
-    def terrain(self, points: np.ndarray) -> np.ndarray:
-        """Say how n/2 times the log of the correlation would change if one word of a centred map moved.
+    def coefficients(self, points: np.ndarray) -> np.ndarray:
+        """Say how n/2 times the log of the correlation would change if one point of a centred map moved.
 
-        Row i is (a, b, c...): word i earns a|y|^4 + b|y|^2 + c.y at y. The slope is exact where it stands.
+        Row i is (a, b, c...): point i contributes a|y|^4 + b|y|^2 + c.y at y, with the exact gradient where it is.
         """
         count = len(points)
         squares = np.square(points).sum(axis=1)
         spread = points.T @ points / count
         shared = self.vectors.T @ points / count
         variance = _pair_variance(squares, spread) + TINY
-        covariance = 2 * self.remoteness @ squares / count + 4 * np.square(shared).sum()
+        covariance = 2 * self.excess_squares @ squares / count + 4 * np.square(shared).sum()
         ratio = covariance / variance
-        towards = 4 * self.vectors @ shared - 2 * self.remoteness @ points / count
+        towards = 4 * self.vectors @ shared - 2 * self.excess_squares @ points / count
         away = 4 * points @ spread - 2 * squares.mean() * points - 2 * squares @ points / count
-        terms = [np.full_like(squares, -ratio / 2), self.remoteness, towards - ratio * away]
+        terms = [np.full_like(squares, -ratio / 2), self.excess_squares, towards - ratio * away]
         return np.column_stack(terms) / max(covariance, WEAKEST * variance**0.5)
 
     def gradient(self, points: np.ndarray) -> np.ndarray:
         """The gradient of n/2 times the log of the correlation."""
         centred = points - points.mean(axis=0)
-        terrain = self.terrain(centred)
-        outwards = 4 * terrain[:, 0] * np.square(centred).sum(axis=1) + 2 * terrain[:, 1]
-        return outwards[:, None] * centred + terrain[:, 2:]
+        coefficients = self.coefficients(centred)
+        outwards = 4 * coefficients[:, 0] * np.square(centred).sum(axis=1) + 2 * coefficients[:, 1]
+        return outwards[:, None] * centred + coefficients[:, 2:]
 
 
-def make_overview(index: NeighbourIndex) -> Overview:
-    vectors = _rein_in(index.vectors)
+def make_correlation_term(index: NeighbourIndex) -> CorrelationTerm:
+    """Precompute the moments of the full space that the correlation needs."""
+    vectors = _clip_outliers(index.vectors)
     vectors -= vectors.mean(axis=0)
     # Fourth powers of very long or very short vectors would leave float32's range.
     vectors /= np.abs(vectors).max() or 1
@@ -58,11 +59,11 @@ def make_overview(index: NeighbourIndex) -> Overview:
     # Both products have the same sum of squares, so take the smaller.
     spread = vectors.T @ vectors if len(vectors) > vectors.shape[1] else vectors @ vectors.T
     deviation = (_pair_variance(squares, spread / len(vectors)) + TINY) ** 0.5
-    return Overview(vectors / deviation**0.5, (squares - squares.mean()) / deviation)
+    return CorrelationTerm(vectors / deviation**0.5, (squares - squares.mean()) / deviation)
 
 
-def _rein_in(vectors: np.ndarray) -> np.ndarray:
-    """Draw in far outliers, which would be all that the correlation cares about and be flung off the page."""
+def _clip_outliers(vectors: np.ndarray) -> np.ndarray:
+    """Shorten far outliers, which would dominate the correlation and be placed far from all else."""
     offsets = vectors - np.median(vectors, axis=0)
     lengths = np.linalg.norm(offsets, axis=1)
     limit = 1.5 * np.quantile(lengths, 0.95)

@@ -1,60 +1,64 @@
-"""A first map, which settles who lives near whom: t-SNE's forces, on ranks, with a sampled repulsion."""
+"""The map that annealing starts from: gradient descent on t-SNE's cost, with weights by rank and sampled repulsion."""
 
 import numpy as np
 from numba import njit
 
 from flatwords.neighbours import NeighbourIndex
-from flatwords.reducers.faithful.overview import Overview, make_overview
+from flatwords.reducers.faithful.correlation import CorrelationTerm, make_correlation_term
 
 STEPS = 600
 MOMENTUM = 0.85
 EXAGGERATIONS = (2.5, 1)
 """How much the pull outweighs the push at first and later on. Groups gather before they spread."""
-SHAKE = 0.6
-"""The size of the random kicks at first. They let words past one another, and die away."""
+NOISE = 0.6
+"""The initial standard deviation of the noise that lets points pass one another. It falls to zero."""
 BATCH = 1024
-"""Each word is pushed by so many others, drawn afresh at every step."""
-OVERVIEW_WEIGHT = 0.3
+"""Each point is pushed by so many others, drawn afresh at every step."""
+CORRELATION_WEIGHT = 0.3
 PULL = np.repeat([1.8, 1, 0.22], [1, 9, 20]) / np.arange(1, 31) ** 0.4
 """How hard each true neighbour pulls. From the 2nd to the 10th it is far flatter than t-SNE's Gaussian."""
 
 ONE = np.float32(1)
 
 
-def rough_map(index: NeighbourIndex, dims: int, random: np.random.Generator) -> np.ndarray:
+def initial_map(index: NeighbourIndex, dims: int, random: np.random.Generator) -> np.ndarray:
     """Return (n, dims) points with about the right neighbours."""
     count = len(index)
     neighbours = np.ascontiguousarray(index.neighbours[:, : len(PULL)], dtype=np.uint32)
     pull = PULL[: neighbours.shape[1]].astype(np.float32)
     pull /= 2 * pull.sum()
-    # A word that is everyone's neighbour would be flung about, were it not also heavy.
-    mass = np.maximum(np.bincount(neighbours.ravel(), np.tile(pull, count), count), 1).astype(np.float32)
-    overview = make_overview(index)
+    # A hub is pulled by many points at once, so its steps are divided by its total weight.
+    weight_sums = np.maximum(np.bincount(neighbours.ravel(), np.tile(pull, count), count), 1).astype(
+        np.float32
+    )
+    correlation = make_correlation_term(index)
 
     # The compiled loops always see three axes, so they are compiled once. A flat map's third stays zero.
     space = np.zeros((count, 3), np.float32)
     points = space[:, :dims]
-    points += _widest_view(overview.vectors, dims, random)
+    points += _initial_view(correlation.vectors, dims, random)
     points /= points[:, 0].std() or 1
-    speed = np.zeros_like(points)
+    velocity = np.zeros_like(points)
     for step in range(STEPS):
         progress = step / STEPS
-        points += SHAKE * (1 - progress) * random.standard_normal(points.shape, np.float32)
+        points += NOISE * (1 - progress) * random.standard_normal(points.shape, np.float32)
         if step % 8 == 0:
-            steer = _steer(overview, points)
+            global_force = _global_force(correlation, points)
         exaggeration = float(np.interp(progress, (0, 0.6), EXAGGERATIONS))
         towards, away = forces(space, neighbours, pull, random.permutation(count))
-        speed *= MOMENTUM
-        speed += (towards[:, :dims] + (away[:, :dims] + steer) / exaggeration) / mass[:, None]
-        points += speed
+        velocity *= MOMENTUM
+        velocity += (towards[:, :dims] + (away[:, :dims] + global_force) / exaggeration) / weight_sums[
+            :, None
+        ]
+        points += velocity
     return points
 
 
-def _steer(overview: Overview, points: np.ndarray) -> np.ndarray:
-    """The overview's force, turned inwards at the rim: a few words far out would shrink the rest to a dot."""
+def _global_force(correlation: CorrelationTerm, points: np.ndarray) -> np.ndarray:
+    """The correlation's gradient, turned inwards at the rim: a few points far out would shrink the rest to a dot."""
     # The forces that hold a map together weaken as it grows, so this one must too.
-    weight = OVERVIEW_WEIGHT * min(1, 1500 / len(points)) ** 0.5
-    force = weight * overview.gradient(points)
+    weight = CORRELATION_WEIGHT * min(1, 1500 / len(points)) ** 0.5
+    force = weight * correlation.gradient(points)
     centred = points - points.mean(axis=0)
     radii = np.linalg.norm(centred, axis=1)
     rim = 1.25 * np.quantile(radii, 0.8)
@@ -64,8 +68,8 @@ def _steer(overview: Overview, points: np.ndarray) -> np.ndarray:
     return np.clip(force, -0.1, 0.1)
 
 
-def _widest_view(centred: np.ndarray, dims: int, random: np.random.Generator) -> np.ndarray:
-    """Roughly the principal components. Importing scikit-learn would take longer than a small map does."""
+def _initial_view(centred: np.ndarray, dims: int, random: np.random.Generator) -> np.ndarray:
+    """A random view, turned most of the way to the principal components. It differs with the seed."""
     view = random.standard_normal((len(centred), dims), np.float32)
     for _ in range(12):
         view = centred @ np.linalg.qr(centred.T @ view)[0]
