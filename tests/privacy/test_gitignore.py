@@ -159,6 +159,21 @@ def test_a_pinned_model_is_staged_with_its_record(report):
     assert pinned < staged(report)
 
 
+def test_an_experiment_in_use_is_staged_with_the_modules_that_it_imports(report):
+    code = {
+        "probe.py": b"from .maths import double\n\ndef run(context):\n    return {'two': double(1)}\n",
+        "maths.py": b"def double(x):\n    return 2 * x\n",
+    }
+    for name, content in code.items():
+        plant(report, f"content/experiments/{name}", content=content)
+    plant(report, "content/experiments/unused.py", "content/experiments/export.csv")
+    plant(report, "content/inputs/pairs.csv", content=b"public")
+    append(report / "content/report.toml", '\n[experiments.probe]\nfiles = "inputs/pairs.csv"\n')
+    assert flatwords("build", report) == 0
+    needed = ["experiments/probe.py", "experiments/maths.py", "inputs/pairs.csv", "results/code.json"]
+    assert {f"content/{name}" for name in needed} < staged(report)
+
+
 def test_a_site_elsewhere_in_the_report_is_staged(report):
     assert flatwords("build", report, "--output", report / "docs") == 0
     assert {"docs/index.html", "output/index.html"} < staged(report)

@@ -9,7 +9,7 @@ from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
 from flatwords.io.pinned import pin_record, record_path
 from flatwords.io.sources import find_files, resolve_source
-from flatwords.pipeline import store
+from flatwords.pipeline import experiment_code, store
 from flatwords.pipeline.sources import RECORD
 from flatwords.site.inputs import IMAGES, chapter_files
 from flatwords.site.publish import published_files
@@ -40,6 +40,8 @@ def authored_files(report: Report) -> Iterator[Path]:
     """Yield the published chapters, the code of the experiments in use, and the pinned models."""
     with suppress(FlatwordsError):  # The build reports a misnamed chapter.
         yield from chapter_files(report)
+    with suppress(FlatwordsError):  # The build reports a syntax error.
+        yield from experiment_code.code_files(report)
     for path in _sources(report):
         if _is_pinned_model(path):
             yield from (path, record_path(path))
@@ -50,7 +52,7 @@ def data_files(report: Report) -> list[Path]:
     settings = report.settings
     names = [
         RECORD,
-        "results/code.json",
+        experiment_code.RECORD,
         settings.blocked_words,
         *(words.file for words in settings.words.values()),
         *(study.coords for study in settings.maps.values()),
