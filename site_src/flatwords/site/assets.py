@@ -86,4 +86,6 @@ def _vega_library() -> bytes:
         return _scoped(vl_convert.javascript_bundle(_VEGA_ENTRY))
 
     notice = b"/*! Vega, D3 and their dependencies. Copyright and licences: ../licences.txt */\n"
-    return notice + cached(["vega", _VEGA_ENTRY, version("vl-convert-python")], bundle)
+    # Vega calls Object.hasOwn, which iOS lacks before 15.4.
+    polyfill = b"Object.hasOwn ??= (object, key) => Object.prototype.hasOwnProperty.call(object, key);\n"
+    return notice + polyfill + cached(["vega", _VEGA_ENTRY, version("vl-convert-python")], bundle)
