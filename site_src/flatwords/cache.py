@@ -1,4 +1,4 @@
-"""The user's cache: downloads, and things that are slow to make but safe to lose."""
+"""The user's cache: downloads, and rendered figures and pages that can be made again."""
 
 import os
 import time
@@ -15,24 +15,25 @@ KEPT_DAYS = 30
 
 
 def cache_folder() -> Path:
+    """Return the folder that FLATWORDS_CACHE names, or else the system's cache folder for this user."""
     return Path(os.environ.get("FLATWORDS_CACHE") or platformdirs.user_cache_dir("flatwords"))
 
 
 def cached(key: Any, make: Callable[[], bytes]) -> bytes:
-    """Return what `make` gave the last time for this key, which must cover everything it depends on."""
+    """Return the bytes cached under `key`, calling `make` on a miss. The key must cover all of its inputs."""
     path = cache_folder() / "made" / digest(key)
     with suppress(OSError):
         checksum, _, content = path.read_bytes().partition(b"\n")
         if checksum == digest(content).encode():
             return content
     content = make()
-    with suppress(OSError):  # A full or read-only cache costs time, and must cost nothing else.
+    with suppress(OSError):  # A full or read-only cache must not fail the build.
         write_whole(path, digest(content).encode() + b"\n" + content)
     return content
 
 
 def forget_old() -> None:
-    """Delete what was made long ago, or every edit to a figure would leave a copy for ever."""
+    """Delete cached renderings older than KEPT_DAYS. Each edit to a figure adds one."""
     oldest = time.time() - KEPT_DAYS * 24 * 3600
     with suppress(OSError):
         for path in (cache_folder() / "made").iterdir():

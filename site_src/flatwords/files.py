@@ -41,12 +41,12 @@ def rename(source: Path, target: Path) -> None:
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write by rename: a reader sees the old file or the new one, never part of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".flatwords-{os.getpid()}-{path.name}")
+    temporary = path.with_name(f".flatwords-{os.getpid()}-{path.name}")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        rename(draft, path)
+        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+        rename(temporary, path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def private_folder(report_root: Path) -> Path:

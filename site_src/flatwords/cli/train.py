@@ -14,6 +14,7 @@ FEW_TOKENS = 100_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
     add = parser.add_argument
     add("text", metavar="TEXT", help=f"a text file, a folder or an archive of them, or {NAMED_TEXT}")
     add("--output", type=Path, required=True, metavar="NAME.npz", help="where to pin the model")
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Train a model on the text, save it with its record, and return the exit code."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -65,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _check_output(output: Path, protected: list[Path]) -> None:
-    """Find out before the long work, and not after it, that the model has nowhere to go."""
+    """Check the output path before training, which can take hours."""
     if output.suffix != ".npz" or output.is_dir():
         raise FlatwordsError(f"--output is {output}, and must name a file that ends in .npz.")
     for path in protected:

@@ -1,4 +1,4 @@
-"""A training text as paragraphs of words. Training and experiments both read it here, and so agree."""
+"""Reading and tokenising a corpus. Training and experiments share this, so they see the same tokens."""
 
 import hashlib
 import re
@@ -36,6 +36,8 @@ UNSPACED_WORD = re.compile(f"[{HAN}]|[\u3041-\u309f]+|[\u30a1-\u30fa\u30fc]+")
 
 @dataclass(frozen=True)
 class Corpus:
+    """A tokenised text, with the name and fingerprint that a pinned model records."""
+
     name: str
     fingerprint: str
     """SHA-256 of the unpacked documents, joined in the order in which they are read."""
@@ -44,6 +46,7 @@ class Corpus:
 
     @property
     def tokens(self) -> int:
+        """The number of running words."""
         return sum(map(len, self.paragraphs))
 
 
@@ -84,20 +87,20 @@ def tokenise(text: str) -> Iterator[list[str]]:
 @cache
 def _word_pattern() -> re.Pattern[str]:
     # Python's \w leaves out combining marks and joiners, without which Hindi or Persian words fall apart.
-    marks = "".join(filter(lambda sign: unicodedata.category(sign)[0] == "M", map(chr, range(0x20000))))
+    marks = "".join(filter(lambda char: unicodedata.category(char)[0] == "M", map(chr, range(0x20000))))
     run = rf"[^\W_]+(?:(?![\0-\u02ff])[{marks}\u200c\u200d]+[^\W_]*)*"
     return re.compile(rf"{run}(?:'{run})*")
 
 
 def _read_documents(path: Path) -> list[tuple[str, bytes]]:
     documents = []
-    room = MAX_TEXT_BYTES
+    bytes_left = MAX_TEXT_BYTES
     try:
         for name, opened in _open_documents(path):
             with opened as stream:
-                content = stream.read(room + 1)
-            room -= len(content)
-            if room < 0:
+                content = stream.read(bytes_left + 1)
+            bytes_left -= len(content)
+            if bytes_left < 0:
                 raise FlatwordsError(
                     f"{path} holds more than {MAX_TEXT_BYTES // 10**6} MB of text, which is the limit. "
                     "Train on part of it, or train with gensim and export the vectors as text."

@@ -12,10 +12,10 @@ from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.io.pinned import write_pin
 
 STARTING_ALPHA = {"cbow": 0.05, "skipgram": 0.025, "fasttext": 0.05}
-"""The methods, each with the learning rate that its authors' own program starts from."""
+"""Each method's initial learning rate in its reference implementation."""
 
 SHARED_SETTINGS = {"negative": 5, "sample": 0.001}
-# A quarter of gensim's buckets, which is still more than a vocabulary of this scale has letter sequences.
+# A quarter of gensim's buckets, which still exceeds the character n-grams of a vocabulary this size.
 SUBWORD_SETTINGS = {"min_n": 3, "max_n": 6, "bucket": 500_000}
 RANGES = {
     "dims": (2, 1000),
@@ -30,6 +30,8 @@ RANGES = {
 
 @dataclass(frozen=True)
 class Settings:
+    """Training options, as `flatwords train` names them. A value outside RANGES is refused."""
+
     method: str
     dims: int
     window: int
@@ -74,7 +76,7 @@ def train_and_pin(
     matrix = _fit(corpus, settings, fixed, after_epoch)[words]
     if not np.abs(matrix).max() <= np.finfo(np.float16).max:
         raise FlatwordsError(f"Training ran out of control at --alpha {settings.alpha}. Try a lower value.")
-    facts = {
+    metadata = {
         "settings": asdict(settings) | fixed,
         "corpus": {
             "name": corpus.name,
@@ -87,7 +89,7 @@ def train_and_pin(
         "vocabulary_tokens": sum(counts[word] for word in vocabulary),
         "libraries": {"gensim": gensim.__version__, "numpy": np.__version__},
     }
-    return write_pin(path, words, matrix, [counts[word] for word in words], facts)
+    return write_pin(path, words, matrix, [counts[word] for word in words], metadata)
 
 
 def _fit(corpus: Corpus, settings: Settings, fixed: dict[str, Any], after_epoch: Callable[[], None]) -> Any:
@@ -107,7 +109,7 @@ def _fit(corpus: Corpus, settings: Settings, fixed: dict[str, Any], after_epoch:
         min_count=settings.min_count,
         alpha=settings.alpha,
         seed=settings.seed,
-        workers=1,  # Several workers race for the same rows, and no two runs agree.
+        workers=1,  # With more threads, updates interleave and the seed no longer fixes the model.
         callbacks=[Progress()],
         **fixed,
     )
