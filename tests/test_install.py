@@ -1,6 +1,7 @@
 """Flatwords as users get it: installed, with the checkout out of reach."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,17 @@ def git_url(unavailable):
     if not shutil.which("git") or not (ROOT / ".git").exists():
         unavailable("run from a git checkout, with git installed")
     return f"git+{ROOT.as_uri()}"
+
+
+def test_the_workflow_runs_the_readmes_two_commands():
+    readme, workflow = (
+        (ROOT / name).read_text("utf-8") for name in ("README.md", ".github/workflows/readme.yml")
+    )
+    commands = re.findall(r"(?m)^python3 -m venv .*$", readme)
+    assert len(commands) == 2
+    for command in commands:
+        assert command in workflow
+        assert command.replace("python3", "py -3.13").replace(".venv/bin/", ".venv\\Scripts\\") in workflow
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git_url"])

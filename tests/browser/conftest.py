@@ -11,7 +11,7 @@ from flatwords.site.render import render_site
 from support.browser import PHONE, serving, watch
 from support.pages import site_settings
 
-PATIENCE_MS = 30_000
+TIMEOUT_MS = 30_000
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -23,7 +23,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def browser(unavailable):
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         program = shutil.which("chromium") or playwright.chromium.executable_path
         if not Path(program).exists():
@@ -42,7 +42,7 @@ def open_page(browser):
 
     def open_page(url=None, **options):
         page = browser.new_page(**{"viewport": PHONE} | options)
-        page.set_default_timeout(PATIENCE_MS)
+        page.set_default_timeout(TIMEOUT_MS)
         page.problems = watch(page)
         pages.append(page)
         if url:
