@@ -50,6 +50,11 @@ def test_the_prose_quotes_the_results_and_nothing_private_is_published(tmp_path,
     agreement = adjusted_rand_score(points["groups"], points["kmeans"])
     assert f"agree with those groups by {agreement:.2f}" in pages["clusters"]
     assert "kaaa kaa" in pages["methods"] and "Licence: CC0" in pages["methods"]
+    assert (
+        "shows 40 of the 41 rows in our file. Of the 41 words that we asked for, the file lacks 1."
+        in pages["index"]
+    )
+    assert "Left out Rows Not asked for 1" in pages["methods"]
     assert "Faithful" not in "".join(pages.values())
     assert "changes" not in pages
     assert re.search(r"will be public: .* 2 maps .* No table of vectors", capsys.readouterr().out)
@@ -97,6 +102,8 @@ def test_several_seeds_three_dimensions_and_tuning():
     pages = built_pages(report("--vectors", "vectors.txt", "--top", "30", **settings))
     assert "ran 2 times" in pages["scoreboard"] and "in this run" not in pages["scoreboard"]
     assert "seeds were 3 and 4" in pages["methods"] and "Kernel PCA, 3-D" in pages["methods"]
+    assert "in the run shown, and the mean of its 2 runs" in pages["index"]
+    assert "This map shows 30 " in pages["index"]
     assert "need not be the commonest" in pages["methods"]
 
 
