@@ -44,6 +44,7 @@ class Assets:
         self.touch_icon = self.add("icon", "png", png(icon))
 
     def add(self, stem: str, suffix: str, content: bytes) -> str:
+        """Publish a file under a name that holds a hash of its content, and return its path."""
         path = hashed_path(stem, suffix, content)
         self.files[path] = content
         return path
@@ -61,6 +62,7 @@ class Assets:
         return self._scripts[name]
 
     def uses_vega(self, scripts: Iterable[str]) -> bool:
+        """Whether any of these scripts draws with Vega."""
         return any(b".vega(" in self.files[self.script(name)] for name in scripts)
 
     def css(self, extra: Iterable[str]) -> str:

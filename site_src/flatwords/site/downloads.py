@@ -13,7 +13,7 @@ FORMAT = 1
 
 
 def download_files(results: Results, code: str) -> dict[str, bytes]:
-    """`code` is a hash of the code that makes pages, on which anything cached here depends."""
+    """Return the files under data/ by path. `code` is the hash from `code_digest`, for the cache's keys."""
     files = {}
     for maps in results.plan.studies.values():
         for planned in maps:

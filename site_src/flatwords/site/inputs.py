@@ -40,12 +40,15 @@ def image_files(report: Report) -> dict[str, Path]:
 
 
 def code_digest() -> str:
+    """Hash the code and templates that make pages."""
     folders = [resource("templates"), *(PACKAGE / name for name in RENDERING_CODE)]
     shared = [
         PACKAGE / name
         for name in ("formatting.py", "messages.py", "records.py", "pipeline/view.py", "io/catalogue.py")
     ]
-    return digest([*(_listing(folder, files_under(folder)) for folder in folders), _listing(PACKAGE, shared)])
+    return digest(
+        [*(_files_digest(folder, files_under(folder)) for folder in folders), _files_digest(PACKAGE, shared)]
+    )
 
 
 def site_inputs(results: Results, site: Settings) -> dict[str, str]:
@@ -53,12 +56,12 @@ def site_inputs(results: Results, site: Settings) -> dict[str, str]:
     report = results.report
     return {
         "report.toml": digest(site.model_dump_json()),
-        "the chapters": _listing(report.content, chapter_files(report)),
+        "the chapters": _files_digest(report.content, chapter_files(report)),
         "the results": results.digest(),
         "Flatwords": code_digest(),
         **{name: content_digest(path) for name, path in image_files(report).items()},
     }
 
 
-def _listing(folder: Path, files: list[Path]) -> str:
+def _files_digest(folder: Path, files: list[Path]) -> str:
     return digest([(path.relative_to(folder).as_posix(), content_digest(path)) for path in files])

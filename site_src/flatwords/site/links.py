@@ -16,6 +16,7 @@ def linked_path(address: str) -> str | None:
 
 
 def broken_links(pages: Sequence[Composed], files: Collection[str]) -> Iterator[str]:
+    """Yield a problem, with its file and line, for each link to a file or an anchor that the site lacks."""
     anchors = {f"{page.chapter.name}.html": page.anchors for page in pages}
     for page in pages:
         for address, place in page.links:

@@ -12,6 +12,8 @@ from flatwords.records import Map, Points, split_neighbours
 
 @dataclass(frozen=True)
 class Ranking:
+    """Which reducers lead on a score."""
+
     leaders: list[str]
     """The best reducer, with every other that it fails to beat by more than the spread between seeds."""
     titles: list[str]
@@ -23,24 +25,28 @@ class Maps:
     """Some maps, narrowed by naming a space or a reducer. Unless told otherwise, those of fewest dimensions."""
 
     def __init__(self, maps: Sequence[Map], results: Results) -> None:
-        self._every, self._results = maps, results
+        self._all_dims, self._results = maps, results
         fewest = min(one.layout["dims"] for one in maps)
         self._maps = [one for one in maps if one.layout["dims"] == fewest]
 
     def __getitem__(self, name: str) -> Any:
+        """Return a score as the mean over the seeds, or the maps of a named space or reducer."""
         points = self._maps[0].points
         if name in points["chance"]:
             values = self._by_seed(name)
             return fmean(values) if values else None
         named = {
             str(value).replace("_", "-"): {facet: value}
-            for one in self._every
+            for one in self._all_dims
             for facet, value in one.facets.items()
             if isinstance(value, str)
         }
         if found := named.get(str(name).replace("_", "-")):
             return self.where(**found)
-        known = [*named, *points["chance"], *(name for name in dir(self) if not name.startswith("_"))]
+        attributes = [name for name in dir(self) if not name.startswith("_")]
+        if name in attributes:  # Jinja's filters look an `attribute` up as an item.
+            return getattr(self, name)
+        known = [*named, *points["chance"], *attributes]
         raise FlatwordsError(f'These maps have no "{name}". {suggestion(str(name), known)}')
 
     def where(self, **facets: Any) -> "Maps":
@@ -48,41 +54,51 @@ class Maps:
         wanted = {
             facet: value if isinstance(value, list | tuple) else [value] for facet, value in facets.items()
         }
-        kept = [one for one in self._every if all(one.facets.get(facet) in wanted[facet] for facet in wanted)]
+        kept = [
+            one for one in self._all_dims if all(one.facets.get(facet) in wanted[facet] for facet in wanted)
+        ]
         if not kept:
             raise FlatwordsError(f"None of these maps has {facets}.")
         return Maps(kept, self._results)
 
     def each(self, facet: str) -> list["Maps"]:
-        values = dict.fromkeys(one.facets[facet] for one in self._every if facet in one.facets)
+        """Split the maps by the values of a facet."""
+        values = dict.fromkeys(one.facets[facet] for one in self._all_dims if facet in one.facets)
         return [self.where(**{facet: value}) for value in values]
 
     @property
     def points(self) -> Points:
+        """The plotted rows, as they are in the full space."""
         return self._only("set of words", ("space",))[0].points
 
     @property
     def count(self) -> int:
+        """The number of plotted rows."""
         return len(self.points["words"])
 
     @property
     def chance(self) -> Mapping[str, Any]:
+        """Each score of a map whose points are placed at random."""
         return self.points["chance"]
 
     @property
     def full(self) -> Mapping[str, Any]:
+        """Each score of the full space itself."""
         return self.points["full"]
 
     @property
     def space_title(self) -> str:
+        """The space's title."""
         return self._only("space", ("space",))[0].space_title
 
     @property
     def title(self) -> str:
+        """The reducer's title."""
         return self._only("reducer", ("reducer",))[0].layout["title"]
 
     @property
     def facets(self) -> Mapping[str, Any]:
+        """The first seed's space, reducer, dimensions, seed and swept settings."""
         return self._runs()[0].facets
 
     @property
@@ -92,10 +108,17 @@ class Maps:
 
     @property
     def params(self) -> Mapping[str, Any]:
+        """The reducer's settings, defaults included."""
         return self.layout["params"]
 
     @property
+    def runs(self) -> int:
+        """The number of seeds over which a score is the mean."""
+        return len(self._runs())
+
+    @property
     def failure(self) -> str | None:
+        """Why the first seed gave no map, or None if it gave one."""
         return self.layout["failure"]
 
     def spread(self, score: str) -> float:
@@ -104,19 +127,21 @@ class Maps:
         return max(values) - min(values)
 
     def beats(self, other: "Maps", score: str = "kept") -> bool:
+        """Whether this map leads the other by more than the spread between the seeds of either."""
         if self[score] is None or other[score] is None:
             return False
-        lead = _better(score) * (self[score] - other[score])
+        lead = _direction(score) * (self[score] - other[score])
         return lead > max(self.spread(score), other.spread(score))
 
     def winner(self, score: str = "kept") -> Ranking:
-        entrants = [one for one in self.each("reducer") if one[score] is not None]
-        if not entrants:
+        """Rank the reducers by a score, with ties as `beats` defines them."""
+        scored = [one for one in self.each("reducer") if one[score] is not None]
+        if not scored:
             raise FlatwordsError(f"No map has a {score} score, so none can win.")
-        entrants.sort(key=lambda one: -_better(score) * one[score])
-        leaders = [one for one in entrants if not entrants[0].beats(one, score)]
+        scored.sort(key=lambda one: -_direction(score) * one[score])
+        leaders = [one for one in scored if not scored[0].beats(one, score)]
         names = [str(one.facets["reducer"]) for one in leaders]
-        return Ranking(names, [one.title for one in leaders], entrants[0][score], len(leaders) > 1)
+        return Ranking(names, [one.title for one in leaders], scored[0][score], len(leaders) > 1)
 
     def word(self, word: str) -> dict[str, Any]:
         """One word's neighbours on the first seed's map."""
@@ -129,19 +154,21 @@ class Maps:
         return _word_facts(run, names.index(word))
 
     def words(self) -> list[dict[str, Any]]:
+        """Every word's neighbours on the first seed's map."""
         run = self._runs()[0]
         return [_word_facts(run, row) for row in range(len(run.layout["kept"]))]
 
     def rows(self) -> list[dict[str, Any]]:
         """A row per map with its seeds pooled: its facets as titles, its settings, and each mean score."""
         return [
-            pooled._heading() | {score: pooled[score] for score in pooled.chance} for pooled in self._pooled()
+            pooled._row_start() | {score: pooled[score] for score in pooled.chance}
+            for pooled in self._pooled()
         ]
 
     def score_rows(self, titles: Mapping[str, str]) -> list[dict[str, Any]]:
         """A row per map and named score, with the lowest and highest seed, chance, and the full space's own."""
         return [
-            pooled._heading()
+            pooled._row_start()
             | {"score": title, "value": fmean(values), "low": min(values), "high": max(values)}
             | {"chance": pooled.chance[score], "full": pooled.full[score]}
             for score, title in titles.items()
@@ -152,7 +179,7 @@ class Maps:
     def grid_rows(self) -> list[dict[str, Any]]:
         """A row for every setting that was tried."""
         return [
-            pooled._heading()
+            pooled._row_start()
             | {"kept_10": None, "failure": None, "chosen": tried["params"].items() <= pooled.params.items()}
             | tried
             for pooled in self._pooled()
@@ -169,7 +196,7 @@ class Maps:
 
     def _pooled(self) -> list["Maps"]:
         runs: dict[tuple[Any, ...], list[Map]] = {}
-        for one in self._every:
+        for one in self._all_dims:
             runs.setdefault(tuple(item for item in one.facets.items() if item[0] != "seed"), []).append(one)
         return [Maps(seeds, self._results) for seeds in runs.values()]
 
@@ -182,7 +209,7 @@ class Maps:
             if facet != "seed"
         }
 
-    def _heading(self) -> dict[str, Any]:
+    def _row_start(self) -> dict[str, Any]:
         return self._titles() | {"params": self.params, "failure": self.failure, "seeds": len(self._maps)}
 
     def _runs(self) -> list[Map]:
@@ -200,7 +227,8 @@ class Maps:
         return [value for run in self._runs() if (value := run.layout["scores"].get(score)) is not None]
 
 
-def _better(score: str) -> int:
+def _direction(score: str) -> int:
+    """Return 1 where a higher score is better, and -1 where a lower one is."""
     return -1 if score.startswith("davies_bouldin") else 1
 
 

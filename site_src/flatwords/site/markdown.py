@@ -26,6 +26,7 @@ BOXES = {
 
 @cache
 def markdown() -> MarkdownIt:
+    """Return the parser for chapters."""
     # This preset shows raw HTML as text.
     parser = MarkdownIt("js-default", {"typographer": True}).disable("replacements")
     parser.use(deflist_plugin).use(
@@ -45,6 +46,8 @@ def _text(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
 
 
 def mathml(latex: str, block: bool) -> str:
+    """Convert a LaTeX formula to MathML, as a block of its own or inline."""
+
     def convert() -> bytes:
         from latex2mathml.converter import convert
 

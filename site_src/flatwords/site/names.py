@@ -71,6 +71,7 @@ def source_facts(results: Results, name: str) -> dict[str, Any]:
         "url": supply.source.url,
         "homepage": supply.source.homepage or supply.source.url,
         "files": supply.description,
+        "extract": " (an extract of " in supply.description,
         "fingerprint": supply.fingerprint,
         "pin": pin_record(supply.files[0]) if supply.files and pinned else None,
     }

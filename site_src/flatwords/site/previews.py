@@ -31,6 +31,8 @@ def preview_png(title: str, site_title: str, picture: str | None) -> bytes:
 
 
 def png(svg: str) -> bytes:
+    """Rasterise an SVG, through the cache."""
+
     def rasterise() -> bytes:
         import vl_convert
 
