@@ -179,13 +179,13 @@ def test_a_site_elsewhere_in_the_report_is_staged(report):
     assert {"docs/index.html", "output/index.html"} < staged(report)
 
 
-@pytest.mark.parametrize("fault", ["chapters/10-new.md", "report.toml"])
+@pytest.mark.parametrize("fault", ["chapters/10-new.md", "chapters/10-new.md.txt", "report.toml"])
 def test_a_failed_build_loses_nothing_that_was_allowed_and_allows_no_new_result(report, fault):
     before = staged(report)
     plant(report, "content/results/maps/withdrawn.0123456789abcdef.json")
     plant(report, f"content/{fault}", content=b"# New\n\n{{ nonsense }}\n")
     assert flatwords("build", report) == 1
-    assert staged(report) == before | {f"content/{fault}"}
+    assert staged(report) == before | ({f"content/{fault}"} if fault.endswith(".md") else set())
 
 
 def test_the_authors_lines_are_kept_byte_for_byte_and_win(report):

@@ -28,20 +28,17 @@ def project_files(root: Path) -> list[Path]:
 
 def site_files(root: Path, output: Path) -> Iterator[Path]:
     """Yield the files of the site in `output`, its CNAME, and the originals of its pictures."""
-    with suppress(FlatwordsError):  # The build reports a damaged manifest.
-        for name in published_files(output):
-            yield output / name
-            if name.startswith(f"{IMAGES}/"):
-                yield root / "content" / name
+    for name in published_files(output):
+        yield output / name
+        if name.startswith(f"{IMAGES}/"):
+            yield root / "content" / name
     yield output / "CNAME"
 
 
 def authored_files(report: Report) -> Iterator[Path]:
     """Yield the published chapters, the code of the experiments in use, and the pinned models."""
-    with suppress(FlatwordsError):  # The build reports a misnamed chapter.
-        yield from chapter_files(report)
-    with suppress(FlatwordsError):  # The build reports a syntax error.
-        yield from experiment_code.code_files(report)
+    yield from chapter_files(report)
+    yield from experiment_code.code_files(report)
     for path in _sources(report):
         if _is_pinned_model(path):
             yield from (path, record_path(path))
@@ -72,11 +69,10 @@ def _sources(report: Report) -> Iterator[Path]:
     named = [(space.source, space.labels) for space in settings.spaces.values()]
     named += [(name, None) for experiment in settings.experiments.values() for name in experiment.sources]
     for name, labels in named:
-        with suppress(FlatwordsError):  # The build reports a malformed source.
-            source = resolve_source(name, report.content, labels)
-            if source.path:
-                yield from filter(None, [source.path, source.labels])
-                yield from find_files(source, None) or ()
+        source = resolve_source(name, report.content, labels)
+        if source.path:
+            yield from filter(None, [source.path, source.labels])
+            yield from find_files(source, None) or ()
 
 
 def _is_pinned_model(path: Path) -> bool:

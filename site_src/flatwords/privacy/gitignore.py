@@ -5,6 +5,7 @@ The block comes first, because git obeys the last line that matches and the auth
 
 import os
 import re
+import shutil
 import subprocess
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -69,9 +70,8 @@ def allow_list_refreshed(folder: Path, output: Path) -> Iterator[None]:
 def _refresh(root: Path, output: Path, built: bool) -> list[str]:
     text = _read(root / ".gitignore")
     if found := BLOCK.search(text):
-        with suppress(
-            FlatwordsError
-        ):  # While report.toml cannot be read, the last block is the best there is.
+        # If the report has a mistake that stops its files being listed, the last block stands.
+        with suppress(FlatwordsError):
             block = _block(root, output, None if built else found[0])
             if block.splitlines() != found[0].splitlines():
                 _write(root, text[: found.start()] + block + text[found.end() :])
@@ -95,7 +95,7 @@ def _upgrade(root: Path, output: Path, built: bool, text: str) -> list[str]:
     try:
         complete, block = _block(root, output), _block(root, output, None if built else "")
     except FlatwordsError:
-        complete = block = _render(root, allowed.project_files(root), [])
+        complete, block = None, _render(root, allowed.project_files(root), [])
     # 0.1 wrote its own .gitignore only where the folder had none, so that folder is no larger project.
     opened = _project_folders(root) if text and OLD_GITIGNORE not in text else []
     # The block would override the author's wish to keep content/ private, if it is stated outside this file.
@@ -105,7 +105,10 @@ def _upgrade(root: Path, output: Path, built: bool, text: str) -> list[str]:
     held = [
         name
         for name in _git(root, "ls-files", "--cached", "--ignored", "--exclude-standard")
-        if (root / name).exists() and f"!{_pattern(name)}\n" not in complete and name.isprintable()
+        if complete
+        and f"!{_pattern(name)}\n" not in complete
+        and name.isprintable()
+        and (root / name).exists()
     ]
     return [*notes, *_on_open_folders(opened), *_on_history(root, held)]
 
@@ -196,20 +199,18 @@ def _on_history(root: Path, held: list[str]) -> Iterator[str]:
     if held:
         yield "Git still tracks files that the report does not need. To untrack and keep them, run:"
         yield "  " + pasteable("git", "-C", str(root), "rm", "--cached", "--", *held[:MOST_NAMED])
-    if len(held) > MOST_NAMED:
-        yield "`git ls-files --cached --ignored --exclude-standard` lists the rest."
+    yield "After a successful build, `git ls-files -ci --exclude-standard` lists all that git need not track."
     if any((root / "content/chapters").glob("*/**/*.md")):
         yield "Chapters in subfolders of content/chapters now count as drafts. Move one up to publish it."
 
 
 def _git(root: Path, *arguments: str, stdin: str = "") -> list[str]:
     """Return the names that a git command lists, or none if there is no git or no repository."""
+    if not shutil.which("git") or not any((folder / ".git").exists() for folder in (root, *root.parents)):
+        return []
     # A repository's core.fsmonitor setting names a program, which building a report must not run.
     command = ["git", "-C", str(root), "-c", "core.fsmonitor=", *arguments, "-z"]
-    try:
-        listed = subprocess.run(command, input=stdin.encode(), capture_output=True).stdout
-    except FileNotFoundError:
-        return []
+    listed = subprocess.run(command, input=stdin.encode(), capture_output=True).stdout
     return os.fsdecode(listed).split("\0")[:-1]
 
 
