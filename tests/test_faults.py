@@ -4,16 +4,15 @@ import errno
 import os
 import shutil
 import signal
-from concurrent.futures import BrokenExecutor
+from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 
 from flatwords import FlatwordsError
 from flatwords.building import check
 from flatwords.cli.main import main
-from flatwords.pipeline.workers import WorkerPool, start_worker
+from flatwords.pipeline.workers import run_parallel
 from support.reports import ROOT, computed, edit, request, run_python, snapshot, start_python
 
 # Runs a build that dies, with no chance to clean up, just before its nth call of one of Path's methods.
@@ -28,14 +27,16 @@ def deadly(path, *arguments):
 setattr(pathlib.Path, method, deadly)
 main(["build", folder])
 """
-BUSY_WORKER = """
-import signal, time
-from flatwords.pipeline.workers import start_worker
-worker, _ = start_worker("json")
-worker.submit(signal.raise_signal, signal.SIGINT).result()
-busy = worker.submit(time.sleep, 55)
-print("survived", flush=True)
-busy.result()
+BUSY_WORKERS = """
+import signal, sys, time
+from functools import partial
+from flatwords.pipeline.workers import run_parallel
+calls = [partial(signal.raise_signal, signal.SIGINT), *[partial(time.sleep, 55)] * int(sys.argv[1])]
+try:
+    for _ in run_parallel(calls, 2):
+        print("survived", flush=True)
+except KeyboardInterrupt:
+    pass
 """
 
 
@@ -165,12 +166,15 @@ def test_a_chapter_that_an_editor_renamed_is_not_passed_over(built):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signals differ on Windows")
-def test_a_worker_ignores_ctrl_c_and_ends_with_a_killed_build():
-    build = start_python("-c", BUSY_WORKER)
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT", None])
+def test_workers_ignore_ctrl_c_and_end_with_the_build(ending):
+    build = start_python("-c", BUSY_WORKERS, 2 if ending else 0)
     assert build.stdout.readline() == "survived\n"
-    build.send_signal(signal.SIGKILL)
-    # The worker shares this pipe, so it closes only when the worker has ended.
-    assert "Traceback" not in build.communicate(timeout=50)[0]
+    if ending:
+        build.send_signal(getattr(signal, ending))
+    # The workers share this pipe, so it closes only when they have ended.
+    said = build.communicate(timeout=50)[0]
+    assert "Traceback" not in said if ending == "SIGKILL" else said == ""
 
 
 def test_a_damaged_cache_is_only_slower(built, monkeypatch, tmp_path):
@@ -184,11 +188,6 @@ def test_a_damaged_cache_is_only_slower(built, monkeypatch, tmp_path):
             (tmp_path / "cache" / name).write_bytes(content[:-5])
 
 
-def test_a_worker_that_dies_before_it_draws_the_previews_costs_only_time(built):
-    site = snapshot(built / "output")
-    shutil.rmtree(built / "output")
-    worker, _ = start_worker("json")
-    assert isinstance(worker.submit(os._exit, 9).exception(), BrokenExecutor)
-    with patch.object(WorkerPool, "keep_one", return_value=worker):
-        computed(built)
-    assert snapshot(built / "output") == site
+def test_a_worker_that_dies_is_explained():
+    with pytest.raises(FlatwordsError, match="FLATWORDS_WORKERS=1"):
+        list(run_parallel([partial(os._exit, 9)], 2))

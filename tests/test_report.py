@@ -3,16 +3,14 @@
 import json
 import re
 import shutil
-from contextlib import closing
 
 import pytest
 
 from flatwords.building import Request, build
 from flatwords.config.report import Report, load_report
 from flatwords.pipeline.plan import blocked_words
-from flatwords.pipeline.update import take_stock, update
-from flatwords.pipeline.view import Results
-from flatwords.pipeline.workers import WorkerPool
+from flatwords.pipeline.run import compute_pending
+from flatwords.pipeline.status import load_results, pending_jobs
 from flatwords.site.map_facts import Maps
 from support.reports import ROOT, snapshot
 
@@ -23,14 +21,11 @@ CORE = {"everyday", "inaugural"}
 SHARES = re.compile(r"kept|trust|contin|distance|silhouette|consistency")
 
 
-def results_of(stock):
-    assert not stock.stale
-    return Results(stock.report, stock.plan, stock.saved, stock.supplies)
-
-
 @pytest.fixture(scope="module")
 def committed():
-    return results_of(take_stock(load_report(ROOT), None))
+    results = load_results(load_report(ROOT), None)
+    assert not pending_jobs(results) and not results.older()
+    return results
 
 
 def test_a_clone_builds_the_whole_site_from_saved_results_alone(tmp_path):
@@ -86,11 +81,9 @@ def test_the_core_recomputed_from_the_real_vectors_matches_what_is_committed(com
         "experiments": {"replication": whole.experiments["replication"]},
     }
     report = Report(tmp_path / "content", whole.model_copy(update=core))
-    with closing(WorkerPool(meanwhile=lambda: None)) as crew:
-        stock = update(take_stock(report, real_data), crew)
-    assert len(stock.computed) == len(stock.plan.jobs) > 100
-    assert stock.plan.jobs.keys() <= committed.plan.jobs.keys()
-    fresh = results_of(stock)
+    fresh = load_results(report, real_data)
+    assert len(compute_pending(fresh)) == len(fresh.plan.jobs) > 100
+    assert fresh.plan.jobs.keys() <= committed.plan.jobs.keys()
     assert_replicates(fresh)
     before, after = (Maps(results.maps("everyday"), results).rows() for results in (committed, fresh))
     for old, new in zip(before, after, strict=True):

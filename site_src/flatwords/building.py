@@ -1,7 +1,7 @@
 """A build, from top to bottom."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,10 @@ from flatwords.config.report import Report, Settings, load_report
 from flatwords.config.validation import validate
 from flatwords.errors import raise_problems
 from flatwords.files import digest
-from flatwords.pipeline.update import Stock, prune, take_stock, update
+from flatwords.pipeline import run
+from flatwords.pipeline.jobs import Job
+from flatwords.pipeline.status import load_results, missing_jobs, pending_jobs, unused_files, why_pending
 from flatwords.pipeline.view import Results
-from flatwords.pipeline.workers import WorkerPool
 from flatwords.privacy.gitignore import allow_list_refreshed
 from flatwords.site.inputs import site_inputs
 from flatwords.site.publish import claim, publish, why_behind
@@ -20,6 +21,8 @@ from flatwords.site.publish import claim, publish, why_behind
 
 @dataclass(frozen=True)
 class Request:
+    """The options of `flatwords build`."""
+
     folder: Path
     output: Path
     data: Path | None = None
@@ -31,14 +34,19 @@ class Request:
 
 @dataclass(frozen=True)
 class Outcome:
-    stock: Stock
+    """What a build did."""
+
     results: Results
+    computed: list[Job]
+    set_aside: int
+    """How many results fell out of use."""
     pruned: int
     files: dict[str, bytes] | None
     """The site, or None if the one in place was already up to date."""
 
 
 def build(request: Request) -> Outcome:
+    """Bring a report's results and site up to date."""
     with allow_list_refreshed(request.folder, request.output):
         return _build(request)
 
@@ -47,51 +55,55 @@ def _build(request: Request) -> Outcome:
     report = load_report(request.folder)
     site = _site_settings(report, request)
     output = request.output.resolve()
-    with _one_build_at_a_time(report.content.resolve(), output), closing(WorkerPool(_prepare_pages)) as crew:
+    with _one_build_at_a_time(report.content.resolve(), output):
         claim(output, report.content)
-        stock = take_stock(report, request.data)
+        results = _upgraded(load_results(report, request.data), request)
+        computed = []
         if request.saved_only:
-            raise_problems(
-                [f"{reason}. Build without --saved-only, and commit the results." for reason in _stale(stock)]
-            )
+            reasons = _reasons(results, missing_jobs(results))
+            raise_problems([f"{one}. Build without --saved-only, and commit the results." for one in reasons])
         else:
-            stock = update(stock, crew, request.fresh)
-        results = _results(stock)
+            results = run.obtain_sources(results, request.fresh)
+            computed = run.compute_pending(results, request.fresh)
+        set_aside = run.tidy(results)
         inputs = site_inputs(results, site)
         files = None
         if why_behind(output, inputs):
             from flatwords.site.site import make_site
 
-            files = make_site(results, site, crew.keep_one())
+            files = make_site(results, site)
             publish(output, files, inputs)
             forget_old()
-        return Outcome(stock, results, prune(stock) if request.prune else 0, files)
+        return Outcome(results, computed, set_aside, run.prune(results) if request.prune else 0, files)
 
 
 def check(request: Request) -> list[str]:
     """Say how the results or the site are behind their sources. Writes nothing, and downloads nothing."""
     report = load_report(request.folder)
-    stock = take_stock(report, request.data, remember=False)
-    return _stale(stock) or why_behind(
-        request.output, site_inputs(_results(stock), _site_settings(report, request))
-    )
+    results = load_results(report, request.data, remember=False)
+    if any(saved.path is None for saved in results.saved.values()):
+        return ["the results are in the format of an earlier Flatwords, which a build converts"]
+    if reasons := _reasons(results, pending_jobs(results)):
+        return reasons
+    if unused := unused_files(results):
+        return [f"{unused[0]} is no longer used"]
+    if not all(saved.path and report.content in saved.path.parents for saved in results.saved.values()):
+        return ["some results that were set aside are in use again"]
+    return why_behind(request.output, site_inputs(results, _site_settings(report, request)))
 
 
-def _prepare_pages() -> None:
-    from flatwords.site.site import prepare
+def _upgraded(results: Results, request: Request) -> Results:
+    """Upgrade the author's files of a report that an earlier release made, and return its results afterwards.
 
-    prepare()
-
-
-def _stale(stock: Stock) -> list[str]:
-    reasons = [stock.describe_stale(job) for job in stock.stale]
-    return (
-        reasons if len(reasons) <= 6 else [*reasons[:5], f"{len(reasons) - 5} more results are out of date"]
-    )
+    A step that rewrites files belongs here: it loads the report again, and calls `migration.carry_over`.
+    """
+    return results
 
 
-def _results(stock: Stock) -> Results:
-    return Results(stock.report, stock.plan, stock.saved, stock.supplies)
+def _reasons(results: Results, jobs: list[Job]) -> list[str]:
+    shown = jobs if len(jobs) <= 6 else jobs[:5]
+    reasons = [why_pending(results, job) for job in shown]
+    return reasons if shown is jobs else [*reasons, f"{len(jobs) - 5} more results are out of date"]
 
 
 def _site_settings(report: Report, request: Request) -> Settings:

@@ -1,6 +1,7 @@
 """The one exception that users see."""
 
 import difflib
+import errno
 from collections.abc import Iterable, Sequence
 
 
@@ -13,6 +14,15 @@ class FlatwordsError(ValueError):
 
 class CannotFlatten(FlatwordsError):
     """A reducer has no map to give for these points. The message says why, in words fit for a reader."""
+
+
+def explain(error: FlatwordsError | OSError) -> str:
+    """Return what the terminal says of an error that is no bug."""
+    if isinstance(error, FlatwordsError):
+        return str(error)
+    place = f"{error.filename}: " if error.filename else ""
+    remedy = "Free some space" if error.errno == errno.ENOSPC else "Mend that"
+    return f"{place}{error.strerror or error}. Nothing that was saved is lost. {remedy} and run this again."
 
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:

@@ -1,7 +1,6 @@
 """A result is computed once, and again exactly when something that it depends on changes."""
 
 import json
-import multiprocessing
 import shutil
 
 import numpy as np
@@ -10,10 +9,19 @@ from scipy.spatial.distance import cdist
 
 from flatwords import FlatwordsError
 from flatwords.building import build, check
+from flatwords.cli.main import main
+from flatwords.experiments.reducers import judged_pairs
 from flatwords.io.vectors import Vectors
-from flatwords.pipeline import methods
-from flatwords.pipeline.makers.layout import judged_pairs
-from support.reports import computed, edit, request, run_python, snapshot, write_report, write_vectors
+from support.reports import (
+    computed,
+    edit,
+    raise_version,
+    request,
+    run_python,
+    snapshot,
+    write_report,
+    write_vectors,
+)
 
 
 def maps(spaces, *runs, study="main"):
@@ -29,7 +37,7 @@ def everything_in(*spaces):
 
 def test_an_unchanged_report_computes_and_writes_nothing(built):
     outcome = build(request(built))
-    assert (outcome.stock.computed, outcome.files) == ([], None)
+    assert (outcome.computed, outcome.files) == ([], None)
 
 
 def test_a_prose_edit_recomputes_nothing_and_loads_no_reducer(built):
@@ -68,8 +76,7 @@ def test_a_changed_source_recomputes_its_whole_space_and_no_other(built):
 
 
 def test_a_raised_version_recomputes_its_reducer_only(built, monkeypatch):
-    raised = methods._recorded() | {"reducer.random": 99}
-    monkeypatch.setattr(methods, "_recorded", lambda: raised)
+    raise_version(monkeypatch, "reducer.random")
     assert computed(built) == maps(["one", "two"], "random.2d.seed-0", "random.2d.seed-1")
 
 
@@ -103,11 +110,12 @@ def test_a_stale_result_without_its_source_stops_the_build_before_any_work(built
     assert snapshot(built) == before
 
 
-def test_fresh_recomputes_what_it_can_and_lists_what_it_kept(built):
+def test_fresh_recomputes_what_it_can_and_lists_what_it_kept(built, capsys):
     (built / "two.txt").unlink()
-    stock = build(request(built, fresh=True)).stock
-    assert {job.name for job in stock.kept} == everything_in("two")
-    assert {job.name for job in stock.computed} >= everything_in("one")
+    assert main(["build", str(built), "--fresh"]) == 0
+    done, _, kept = capsys.readouterr().out.partition("Kept 5 valid results")
+    assert {line.strip() for line in kept.splitlines()[1:6]} == everything_in("two")
+    assert all(name in done for name in everything_in("one"))
 
 
 def test_unused_results_are_unpublished_but_kept_until_pruned(built):
@@ -139,7 +147,7 @@ def test_a_damaged_result_is_recomputed_alone_or_else_named(built, damage):
 
 def test_a_result_from_a_later_release_is_left_alone(built):
     (path,) = built.glob("content/results/points/main.two.*")
-    edit(path, '"format":1', '"format":2')
+    edit(path, '"format":2', '"format":3')
     with pytest.raises(FlatwordsError, match="newer Flatwords"):
         computed(built)
 
@@ -190,7 +198,6 @@ def test_neither_results_nor_site_depend_on_the_number_of_workers(tmp_path, monk
         computed(folder)
         results.append([snapshot(folder / "content/results"), snapshot(folder / "output")])
     assert results[0] == results[1]
-    assert not multiprocessing.active_children()
     seeds = [json.loads(path.read_bytes()) for path in sorted(folder.glob("output/data/maps/*tsne*"))]
     assert seeds[0]["params"] == seeds[1]["params"] and seeds[0]["coords"] != seeds[1]["coords"]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.building import Request, build
+from flatwords.pipeline import methods
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -75,7 +76,11 @@ def request(folder, **options):
 
 def computed(folder, **options):
     """Build, and return the names of the results that had to be computed."""
-    return {job.name for job in build(request(folder, **options)).stock.computed}
+    return {job.name for job in build(request(folder, **options)).computed}
+
+
+def raise_version(monkeypatch, method):
+    monkeypatch.setitem(methods.recorded_versions(), method, methods.recorded_versions()[method] + 1)
 
 
 def edit(path, old, new):

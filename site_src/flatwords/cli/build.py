@@ -1,12 +1,14 @@
 """Build a report's site, computing only the results that are missing or out of date."""
 
 import argparse
+import os
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the report's folder and the options."""
     parser.add_argument(
         "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the report (default: here)"
     )
@@ -14,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options, which build.py shares."""
     parser.add_argument("--fresh", action="store_true", help="recompute every result whose source can be had")
     parser.add_argument(
         "--check", action="store_true", help="write nothing; exit 1 if the results or site are behind"
@@ -37,6 +40,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Build, check or serve a report, and return the exit status."""
+    # Results are computed on one thread, and threadpoolctl cannot set that for the BLAS of macOS.
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     from flatwords.building import Request, check
     from flatwords.cli.summary import build_and_summarise
 

@@ -1,36 +1,31 @@
 """The `flatwords` command, and the entry that build.py calls."""
 
 import argparse
-import atexit
-import errno
-import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from pathlib import Path
 
-from flatwords.cli import build
-from flatwords.errors import FlatwordsError
+from flatwords.cli import build, inspect, new, train
+from flatwords.errors import FlatwordsError, explain
 
 COMMANDS = {
-    "new": "start a report on your own vectors and words",
-    "build": "build a report's site",
-    "inspect": "say what a vector file holds",
-    "train": "train a model on text, and pin it",
+    "new": (new, "start a report on your own vectors and words"),
+    "build": (build, "build a report's site"),
+    "inspect": (inspect, "say what a vector file holds"),
+    "train": (train, "train a model on text, and pin it"),
 }
 INTERRUPTED = 130
-COLLECT_EVERY = 50_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
     parser = argparse.ArgumentParser(
         prog="flatwords",
         description="Explorable reports on word embeddings, in which every map says how much it lies.",
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name, purpose in COMMANDS.items():
-        module = import_module(f"flatwords.cli.{name}")
+    for name, (module, purpose) in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
         module.add_arguments(command)
         command.set_defaults(run=module.run)
@@ -47,21 +42,10 @@ def build_report(folder: Path, argv: Sequence[str] | None = None) -> int:
     return _report_failures(lambda: build.run(arguments))
 
 
-def explain(error: FlatwordsError | OSError) -> str:
-    if isinstance(error, FlatwordsError):
-        return str(error)
-    place = f"{error.filename}: " if error.filename else ""
-    remedy = "Free some space" if error.errno == errno.ENOSPC else "Mend that"
-    return f"{place}{error.strerror or error}. Nothing that was saved is lost. {remedy} and run this again."
-
-
 def _report_failures(command: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A word in any script must be printable on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Results are a great many small lists, among which the collector finds nothing, however often it looks.
-    gc.set_threshold(COLLECT_EVERY)
-    atexit.register(gc.freeze)  # Nor need it look on the way out.
     try:
         return command()
     except (FlatwordsError, OSError) as error:

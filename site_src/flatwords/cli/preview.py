@@ -36,6 +36,8 @@ class _Site:
 
 
 class Preview(ThreadingTCPServer):
+    """A server for the last site that built, and for the error of any build since."""
+
     daemon_threads = True
     # On Windows this option would let two servers take one port.
     allow_reuse_address = os.name != "nt"
@@ -45,13 +47,16 @@ class Preview(ThreadingTCPServer):
 
     @property
     def port(self) -> int:
+        """The port that was free."""
         return self.server_address[1]
 
     @property
     def address(self) -> str:
+        """The home page's URL."""
         return f"http://{LOOPBACK}:{self.port}/"
 
     def show(self, output: Path) -> None:
+        """Serve the site in a folder from now on."""
         files = {path.relative_to(output).as_posix(): path.read_bytes() for path in files_under(output)}
         self.site = _Site(files, digest({name: digest(content) for name, content in files.items()}))
         self.problem = ""
@@ -59,6 +64,7 @@ class Preview(ThreadingTCPServer):
 
 @contextmanager
 def previewing() -> Iterator[Preview]:
+    """Run a preview server in a thread."""
     with _on_a_free_port() as preview:
         threading.Thread(target=preview.serve_forever, args=[0.1], daemon=True).start()
         try:

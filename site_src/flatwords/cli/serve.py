@@ -8,16 +8,16 @@ from pathlib import Path
 from watchfiles import Change, watch
 
 from flatwords.building import Request
-from flatwords.cli.main import explain
 from flatwords.cli.preview import Preview, previewing
 from flatwords.cli.summary import build_and_summarise
 from flatwords.config.report import load_report
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, explain
 
 WAKE_MS = 100
 
 
 def serve(request: Request) -> None:
+    """Build, show the site on this computer, and rebuild on each save until Ctrl+C."""
     content = (request.folder / "content").resolve()
     if not content.is_dir():
         load_report(request.folder)  # There is nothing to watch, and this says why.

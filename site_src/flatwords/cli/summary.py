@@ -9,14 +9,14 @@ from flatwords.cli.remarks import on_list, on_picking, say
 from flatwords.io.wordlist import read_word_list
 from flatwords.pipeline.jobs import MapTask, PointsTask
 from flatwords.pipeline.sources import source_name, space_title
-from flatwords.pipeline.update import unused_files
+from flatwords.pipeline.store import unused_folder
 
 
 def build_and_summarise(request: Request, address: str | None = None) -> None:
-    """`address` is where the site is being served, if it is."""
+    """Build, and print what happened. `address` is where the site is being served, if it is."""
     started = perf_counter()
     outcome = build(request)
-    lines = [*_remarks(outcome), *_on_results(outcome)]
+    lines = [*_remarks(outcome), *_on_results(outcome, request)]
     page = address or request.output / "index.html"
     if outcome.files is None:
         lines.append(f"The site is up to date ({perf_counter() - started:.1f} s). Open {page}")
@@ -32,8 +32,8 @@ def build_and_summarise(request: Request, address: str | None = None) -> None:
 
 def _remarks(outcome: Outcome) -> Iterator[str]:
     """Say what was left out of the results that this build computed."""
-    report, lists = outcome.stock.report, set()
-    for job in outcome.stock.computed:
+    report, lists = outcome.results.report, set()
+    for job in outcome.computed:
         if isinstance(job.task, MapTask) and (failure := outcome.results.value(job.key)["failure"]):
             yield f"No map for {job.name}: {failure}"
         if not isinstance(job.task, PointsTask):
@@ -43,28 +43,39 @@ def _remarks(outcome: Outcome) -> Iterator[str]:
             lists.add(entry.file)
             yield from on_list(entry.file, read_word_list(report.file(entry.file)))
         points = outcome.results.value(job.key)
-        source = outcome.stock.supplies[source_name(report, space)].source
+        source = outcome.results.sources[source_name(report, space)].source
         by_order = bool(entry.top) and entry.top_of in (None, space)
         yield from on_picking(
             space_title(report, space), source, points["picked"], len(points["words"]), by_order
         )
 
 
-def _on_results(outcome: Outcome) -> Iterator[str]:
-    stock = outcome.stock
-    for supply in stock.supplies.values():
+def _on_results(outcome: Outcome, request: Request) -> Iterator[str]:
+    results = outcome.results
+    for status in results.sources.values():
         # A named source is expected to be absent. An author's own file may have been moved, or changed since.
-        if supply.source.path and supply.fingerprint and not supply.files:
-            absent = supply.source.labels if supply.source.path.exists() else None
-            yield f"{absent or supply.source.path} was not found, so its saved results are used as they are."
-    if stock.kept:
-        yield f"Kept {len(stock.kept)} results that are still valid, since a source that they need could not be had:"
-        yield from (f"  {job.name}" for job in stock.kept)
-    counts = [f"{len(stock.computed)} computed", f"{len(stock.plan.jobs) - len(stock.computed)} reused"]
+        if status.source.path and status.fingerprint and not status.files:
+            absent = status.source.labels if status.source.path.exists() else None
+            yield f"{absent or status.source.path} was not found, so its saved results are used as they are."
+        if status.rejected:
+            yield f"{status.rejected} has the name of {status.source.name}, but is not known to be that file."
+    computed = {job.key for job in outcome.computed}
+    reused = [job for key, job in results.plan.jobs.items() if key not in computed]
+    if request.fresh and reused:
+        yield f"Kept {_counted(len(reused), 'valid result')}, since a source could not be had:"
+        yield from (f"  {job.name}" for job in reused)
+    if older := results.older():
+        yield (
+            f"Kept {_counted(len(older), 'result')} from older methods. "
+            "A build with the sources at hand brings them up to date."
+        )
+    counts = [f"{len(computed)} computed", f"{len(reused)} reused"]
     if outcome.pruned:
         counts.append(f"{outcome.pruned} pruned")
-    if unused := len(unused_files(stock)):
-        counts.append(f"{unused} unused and unpublished (--prune deletes them)")
+    elif outcome.set_aside:
+        counts.append(
+            f"{outcome.set_aside} unused and moved to {unused_folder(results.report)} (--prune deletes them)"
+        )
     yield f"Results: {', '.join(counts)}."
 
 

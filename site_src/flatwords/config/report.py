@@ -89,6 +89,7 @@ class Study(Table):
     settings: dict[str, dict[str, Values]] = {}
     sweep: dict[str, Values] = {}
     centre: bool = False
+    metric: Literal["cosine", "euclidean"] = "cosine"
     positive: Names = []
     coords: Location | None = None
     coords_title: str = "The author's map"

@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path, PureWindowsPath
 
 from flatwords.cache import cache_folder
@@ -10,10 +12,40 @@ from flatwords.errors import FlatwordsError, suggestion
 from flatwords.io import hub
 from flatwords.io.catalogue import CATALOGUE, Source
 from flatwords.io.unpack import PACKED_ENDINGS, unpacked_name
+from flatwords.messages import message
 
-__all__ = ["CATALOGUE", "Source", "describe_files", "fetch_files", "find_files", "resolve_source"]
+__all__ = [
+    "CATALOGUE",
+    "FileFacts",
+    "Source",
+    "describe_files",
+    "fetch_files",
+    "file_facts",
+    "find_files",
+    "resolve_source",
+    "supplied_files",
+]
 
 HUB_NAME = re.compile(r"hf:(?P<repository>(?:\w[\w.-]*/)?\w[\w.-]*)(?:@(?P<revision>\w[\w.-]*))?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class FileFacts:
+    """What may be recorded and published of the files that a source was read from, which is never a path."""
+
+    files: list[str]
+    revision: str | None
+    """Of a model from Hugging Face."""
+    extract: bool
+    """Whether the file holds only some of the published rows."""
+
+    def describe(self, source: Source) -> str:
+        """Name the files in a phrase."""
+        names = reduce(lambda first, last: message("page.list.pair", first=first, last=last), self.files)
+        if source.repository:
+            key = "source.model_revision" if self.revision else "source.model"
+            return message(key, files=names, repository=source.repository, revision=self.revision)
+        return message("source.extract", files=names, whole=source.file_name) if self.extract else names
 
 
 def resolve_source(text: str, base: Path, labels: str | None = None) -> Source:
@@ -39,15 +71,23 @@ def resolve_source(text: str, base: Path, labels: str | None = None) -> Source:
 
 def find_files(source: Source, data: Path | None) -> tuple[Path, ...] | None:
     """Return the source's files if they are on this computer, without writing or downloading anything."""
-    if source.repository:
-        folders = [data / source.file_name, data / source.repository] if data else []
-        folders.append(hub.cached_folder(source))
-        return next(filter(None, (hub.model_files(folder, source) for folder in folders)), None)
     if source.path:
         return _own_files(source, source.path, data)
-    names = (source.file_name, *source.copies, *source.extracts)
-    found = _first_present([*(_with_any_packing(data, names) if data else ()), download_path(source)])
-    return (found,) if found else None
+    if supplied := next(supplied_files(source, data), None):
+        return supplied
+    if source.repository:
+        return hub.model_files(hub.cached_folder(source), source)
+    return (download_path(source),) if download_path(source).exists() else None
+
+
+def supplied_files(source: Source, data: Path | None) -> Iterator[tuple[Path, ...]]:
+    """Yield each form of a published source that the --data folder holds, whole copies before extracts."""
+    if data and source.repository:
+        folders = (data / source.file_name, data / source.repository)
+        yield from filter(None, (hub.model_files(folder, source) for folder in folders))
+    elif data:
+        paths = _with_any_packing(data, (source.file_name, *source.copies, *source.extracts))
+        yield from ((path,) for path in paths if path.exists())
 
 
 def fetch_files(source: Source) -> tuple[Path, ...]:
@@ -66,19 +106,20 @@ def fetch_files(source: Source) -> tuple[Path, ...]:
         raise _not_downloaded(source, str(error)) from error
 
 
+def file_facts(source: Source, files: tuple[Path, ...]) -> FileFacts:
+    """Return what is to be recorded of the files that were really used."""
+    folder = files[-1].parent
+    revision = folder.name[:12] if source.repository and folder.parent.name == "snapshots" else None
+    return FileFacts([file.name for file in files], revision, unpacked_name(files[0].name) in source.extracts)
+
+
 def describe_files(source: Source, files: tuple[Path, ...]) -> str:
     """Name the files that were really used, in words that are safe to publish."""
-    names = " and ".join(file.name for file in files)
-    if source.repository:
-        folder = files[-1].parent
-        revision = f" at revision {folder.name[:12]}" if folder.parent.name == "snapshots" else ""
-        return f"{names} of {source.repository}{revision}"
-    if unpacked_name(files[0].name) in source.extracts:
-        return f"{names} (an extract of {source.file_name})"
-    return names
+    return file_facts(source, files).describe(source)
 
 
 def download_path(source: Source) -> Path:
+    """Return where a published file is kept once it is downloaded."""
     return cache_folder() / "downloads" / source.file_name
 
 
@@ -145,12 +186,10 @@ def _absence(source: Source, path: Path) -> str:
         return f"{path}: {hub.WHAT_A_MODEL_NEEDS} For other vectors, name the file itself."
     if path.exists() and source.labels:
         path = source.labels
-    message = (
-        f"{path}: there is no such file. Correct the path, or pass --data a folder that holds {path.name}."
-    )
+    text = f"{path}: there is no such file. Correct the path, or pass --data a folder that holds {path.name}."
     if source.name.isalnum() and source.name not in CATALOGUE:
-        message += f" It is not a named source either. {suggestion(source.name, CATALOGUE)}"
-    return message
+        text += f" It is not a named source either. {suggestion(source.name, CATALOGUE)}"
+    return text
 
 
 def _not_downloaded(source: Source, cause: str) -> FlatwordsError:

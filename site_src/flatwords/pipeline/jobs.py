@@ -1,51 +1,66 @@
-"""A job is the making of one result. Its key covers everything that the result depends on."""
+"""What a plan consists of. A job is the making of one result, and its task says what to compute."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+from flatwords.records import Metric
+
 OWN_MAP = "own"
 """What stands in place of a reducer's name for a layout that the author brings."""
+
+Versions = dict[str, int | str]
+"""By method: its version number, or a digest that stands for one."""
 
 
 @dataclass(frozen=True)
 class Pick:
-    """Which rows of which space."""
+    """Which rows of which space, and how their distances are measured."""
 
     space: str
     words: str
     centre: bool = False
+    metric: Metric = "cosine"
 
 
 @dataclass(frozen=True)
 class PointsTask:
+    """Describe the rows in the full space."""
+
     pick: Pick
 
 
 @dataclass(frozen=True)
 class VectorsTask:
+    """Round the rows' vectors for publication."""
+
     pick: Pick
 
 
 @dataclass(frozen=True)
 class MapTask:
+    """Run a reducer on the rows, and score its map."""
+
     pick: Pick
     reducer: str
     dims: int
     seed: int
     candidates: tuple[dict[str, Any], ...]
-    """The settings to try. Empty for a later seed, which takes those that the first seed found best."""
+    """The settings to try. Empty for a later seed, which takes those of the first seed's map."""
     positive: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class OwnMapTask:
+    """Score the author's own layout."""
+
     pick: Pick
     file: str
-    title: str
 
 
 @dataclass(frozen=True)
 class ExperimentTask:
+    """Run an experiment."""
+
     name: str
     method: str
     studies: dict[str, list["PlannedMap"]]
@@ -56,38 +71,50 @@ Task = PointsTask | VectorsTask | MapTask | OwnMapTask | ExperimentTask
 
 @dataclass(frozen=True)
 class Job:
+    """One result to be made. `key` says of what, and `versions` by which methods."""
+
     name: str
     """Its file's name, for people. A saved result is found by its key alone, so a renaming recomputes nothing."""
     key: str
-    versions: dict[str, int]
-    """The version number of each method that it uses."""
+    """A hash of the sources, rows and settings, and of the keys in `needs`."""
+    versions: Versions
     task: Task
     sources: tuple[str, ...]
     """The sources that computing it opens."""
     needs: tuple[str, ...] = ()
-    """The keys of the results that it reads."""
+    """The keys of the results that it reads. For a map, the points come first."""
 
 
 @dataclass(frozen=True)
 class PlannedMap:
+    """One map of a study, with the keys of its two results."""
+
     name: str
     facets: dict[str, str | int | float]
     layout: str
     points: str
-    """Both are keys."""
+    title: str
+    """Of its reducer, or of the author's layout."""
 
     @property
     def download(self) -> str:
+        """The map's path in the site."""
         return f"data/maps/{self.name}.json"
 
     @property
     def points_download(self) -> str:
+        """The path of its points in the site."""
         study, space, *_ = self.name.split(".")
         return f"data/points/{study}.{space}.json"
 
 
 @dataclass(frozen=True)
 class Plan:
+    """Every result that a report needs."""
+
+    versions: Versions
+    """Of every built-in method."""
+    reducer_titles: dict[str, str]
     jobs: dict[str, Job] = field(default_factory=dict)
     """By key, each after those that it needs."""
     studies: dict[str, list[PlannedMap]] = field(default_factory=dict)
@@ -95,7 +122,6 @@ class Plan:
     """Keys by name."""
     vectors: dict[tuple[str, str], str] = field(default_factory=dict)
     """Keys of the vectors that the author chose to publish, by study and space."""
-    reducer_titles: dict[str, str] = field(default_factory=dict)
 
     @property
     def experiment_downloads(self) -> dict[str, str]:

@@ -1,16 +1,36 @@
-"""The version number of each method. Raising one makes its saved results out of date."""
+"""The version of each method. A result made by another version is recomputed if its source is at hand."""
 
 import json
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-VERSIONS_FILE = Path(__file__).with_name("methods.json")
+from flatwords.files import digest
+from flatwords.pipeline.jobs import Versions
+from flatwords.reducers.registry import REDUCERS
 
 
 @cache
-def _recorded() -> dict[str, int]:
-    return {name: entry["version"] for name, entry in json.loads(VERSIONS_FILE.read_bytes()).items()}
+def recorded_versions() -> dict[str, int]:
+    """Return the numbers in methods.json. Raise one whenever its method would give another result."""
+    return json.loads(Path(__file__).with_name("methods.json").read_bytes())
 
 
-def method_versions(*names: str) -> dict[str, int]:
-    return {name: _recorded().get(name, 1) for name in names}
+def method_versions(*names: str) -> Versions:
+    """Return the version of each method. A reducer also gets a digest of its defaults, as "defaults.NAME"."""
+    versions: Versions = {name: recorded_versions().get(name, 1) for name in names}
+    for name, reducer in REDUCERS.items():
+        if f"reducer.{name}" in names:
+            defaults = {
+                key: [one.default, one.words_each, *one.then] for key, one in reducer.settings.items()
+            }
+            versions[f"defaults.{name}"] = defaults_digest(defaults, reducer.grid, reducer.most_words)
+    return versions
+
+
+def defaults_digest(
+    defaults: Mapping[str, list[Any]], grid: Sequence[Mapping[str, Any]], most_words: int | None
+) -> str:
+    """Hash all that a reducer fills in where the author has set nothing."""
+    return digest([defaults, grid, most_words])[:8]

@@ -1,10 +1,15 @@
-"""From a report to the jobs that it needs, each keyed on content. Planning opens no source."""
+"""From a report to the jobs that it needs. Planning opens no source.
 
-from collections.abc import Iterator, Mapping
+A key holds what the author asked for, without names or titles. A setting at its default is left out of it, so
+that spelling a default out, or a release that adds a setting, changes no key. The defaults themselves count
+as part of a method's version: a result made with other defaults is still found, and is known to be outdated.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from flatwords.config.report import Experiment, Report, Study
+from flatwords.config.report import Experiment, Report, Study, Table
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.files import content_digest, digest
 from flatwords.io.wordlist import read_word_list
@@ -22,16 +27,19 @@ from flatwords.pipeline.jobs import (
     Task,
     VectorsTask,
 )
-from flatwords.pipeline.methods import method_versions
-from flatwords.pipeline.sources import SourceStatus, source_name, space_title
+from flatwords.pipeline.methods import method_versions, recorded_versions
+from flatwords.pipeline.sources import SourceStatus, source_name
 from flatwords.reducers.registry import REDUCERS, Reducer, checked_setting, find_reducer
 
 GRID_LIMIT = 4
 KEY_DIGITS = 16
+NOT_KEYED = {"source", "labels", "file", "top_of", "title", "credit", "licence"}
+"""Keys of [spaces] and [words] that change no result, or that name something whose content is keyed instead."""
 
 
-def make_plan(report: Report, supplies: Mapping[str, SourceStatus]) -> Plan:
-    planner = _Planner(report, supplies)
+def make_plan(report: Report, sources: Mapping[str, SourceStatus]) -> Plan:
+    """Return the jobs of every study and experiment, or raise an error that lists the faulty settings."""
+    planner = _Planner(report, sources)
     problems = []
     for name, study in report.settings.maps.items():
         try:
@@ -45,43 +53,66 @@ def make_plan(report: Report, supplies: Mapping[str, SourceStatus]) -> Plan:
 
 
 def blocked_words(report: Report) -> frozenset[str]:
+    """Return the case-folded words that no result may show."""
     name = report.settings.blocked_words
-    return (
-        frozenset(word.casefold() for word in read_word_list(report.file(name)).words)
-        if name
-        else frozenset()
-    )
+    words = read_word_list(report.file(name)).words if name else ()
+    return frozenset(word.casefold() for word in words)
+
+
+def keyed_options(table: Table) -> dict[str, Any]:
+    """Return the settings of a [spaces] or [words] table that go into keys."""
+    options = table.model_dump(mode="json", exclude=NOT_KEYED, exclude_defaults=True)
+    return _sorted(options)
 
 
 class _Planner:
-    def __init__(self, report: Report, supplies: Mapping[str, SourceStatus]) -> None:
-        self.report, self.supplies, self.plan = (
-            report,
-            supplies,
-            Plan(reducer_titles={name: one.title for name, one in REDUCERS.items()}),
-        )
+    def __init__(self, report: Report, sources: Mapping[str, SourceStatus]) -> None:
+        self.report, self.sources = report, sources
+        titles = {name: reducer.title for name, reducer in REDUCERS.items()}
+        self.plan = Plan(method_versions(*recorded_versions()), titles)
         self.blocked = digest(sorted(blocked_words(report)))
         self.word_keys = {name: self._word_key(name) for name in report.settings.words}
 
     def add_study(self, name: str, study: Study) -> None:
-        reducers = {reducer: find_reducer(reducer) for reducer in study.reducers}
-        _check_settings(study, reducers)
+        _check_settings(study, {reducer: find_reducer(reducer) for reducer in study.reducers})
         maps = self.plan.studies[name] = []
         for space in study.spaces:
-            pick = Pick(space, study.words, study.centre)
-            stem = f"{name}.{space}"
-            points = self._add(f"points/{stem}", ["points"], PointsTask(pick), self._pick_key(pick))
+            pick, stem = Pick(space, study.words, study.centre, study.metric), f"{name}.{space}"
+            rows = [self._space_key(space), self.word_keys[study.words], study.centre, study.metric]
+            points = self._add(f"points/{stem}", PointsTask(pick), ["points", "scores"], rows)
             if study.publish_vectors:
-                vectors = self._add(f"vectors/{stem}", ["vectors"], VectorsTask(pick), [], points)
+                vectors = self._add(f"vectors/{stem}", VectorsTask(pick), ["vectors"], [], [points])
                 self.plan.vectors[name, space] = vectors
             if study.coords:
-                task = OwnMapTask(pick, study.coords, study.coords_title)
-                inputs = [content_digest(self.report.file(study.coords)), study.coords_title]
-                layout = self._add(f"maps/{stem}.{OWN_MAP}", ["map", "own-map"], task, inputs, points)
+                task, content = OwnMapTask(pick, study.coords), content_digest(self.report.file(study.coords))
+                layout = self._add(f"maps/{stem}.{OWN_MAP}", task, ["own-map", "scores"], [content], [points])
                 facets: dict[str, Any] = {"space": space, "reducer": OWN_MAP, "seed": study.seeds[0]}
-                maps.append(PlannedMap(f"{stem}.{OWN_MAP}", facets, layout, points))
+                maps.append(PlannedMap(f"{stem}.{OWN_MAP}", facets, layout, points, study.coords_title))
             for reducer, dims in product(study.reducers, study.dims):
                 maps.extend(self._add_maps(stem, study, pick, points, reducer, dims))
+
+    def _add_maps(
+        self, stem: str, study: Study, pick: Pick, points: str, name: str, dims: int
+    ) -> Iterator[PlannedMap]:
+        reducer = REDUCERS[name]
+        for swept in sweeps(study, reducer):
+            chosen = chosen_settings(study, name, swept)
+            # A sweep must vary one thing only, and an author's grid takes the place of ours.
+            on_grid = study.tune and len(chosen) == 1 and not swept
+            candidates = merge_settings(reducer.grid if on_grid else [{}], chosen)
+            tuned = len(candidates) > 1
+            settings = [tuned, [_without_defaults(reducer, one, tuned and on_grid) for one in chosen]]
+            needs = [points]
+            for seed in study.seeds if reducer.seeded else study.seeds[:1]:
+                task = MapTask(pick, name, dims, seed, candidates, tuple(study.positive))
+                parts = [stem, name, f"{dims}d", *(f"{k}-{v}" for k, v in swept.items()), f"seed-{seed}"]
+                methods = [f"reducer.{name}", "scores", *(["tuning"] if len(candidates) > 1 else [])]
+                inputs = [name, dims, seed, settings, study.positive]
+                layout = self._add("maps/" + ".".join(parts), task, methods, inputs, needs)
+                facets = {"space": pick.space, "reducer": name, "dims": dims, **swept, "seed": seed}
+                yield PlannedMap(".".join(parts), facets, layout, points, reducer.title)
+                if len(candidates) > 1:
+                    needs, candidates = [points, layout], ()
 
     def add_experiment(self, name: str, experiment: Experiment) -> None:
         method = (experiment.method or name).replace("_", "-")
@@ -90,78 +121,87 @@ class _Planner:
             where = f"{self.report.path}: in [experiments.{name}]"
             raise FlatwordsError(f'{where}: there is no method "{method}". {suggestion(method, known)}')
         studies = {study: self.plan.studies[study] for study in experiment.maps}
-        sources = [self._source(space) for space in experiment.spaces] + experiment.sources
-        sources += [source for words in experiment.words for source in self._word_sources(words)]
+        # Unlike a map, an experiment is handed the names of what it reads, and files its findings under them.
         inputs = [
-            [(space, space_title(self.report, space)) for space in experiment.spaces],
-            [self.supplies[source].fingerprint for source in sources],
+            method,
+            [(space, self._space_key(space)) for space in experiment.spaces],
+            [self.sources[source].fingerprint for source in experiment.sources],
             [(words, self.word_keys[words]) for words in experiment.words],
             [(study, [planned.facets for planned in maps]) for study, maps in studies.items()],
             [(file, content_digest(self.report.file(file))) for file in experiment.files],
             repr(sorted(experiment.settings.items())),
             self.blocked,
         ]
-        needs = [
-            key for maps in studies.values() for planned in maps for key in (planned.points, planned.layout)
-        ]
+        needs = [key for maps in studies.values() for one in maps for key in (one.points, one.layout)]
         task = ExperimentTask(name, method, studies)
-        self.plan.experiments[name] = self._add(
-            f"experiments/{name}", [f"experiment.{method}"], task, inputs, *needs, sources=sources
-        )
+        key = self._add(f"experiments/{name}", task, [f"experiment.{method}"], inputs, needs)
+        self.plan.experiments[name] = key
 
-    def _add_maps(
-        self, stem: str, study: Study, pick: Pick, points: str, name: str, dims: int
-    ) -> Iterator[PlannedMap]:
-        reducer = find_reducer(name)
-        defaults = {key: [one.default, one.words_each, *one.then] for key, one in reducer.settings.items()}
-        for swept in _combinations(reducer, {k: v for k, v in study.sweep.items() if k in reducer.settings}):
-            needs, candidates = [points], _candidates(study, name, swept)
-            for seed in study.seeds if reducer.seeded else study.seeds[:1]:
-                task = MapTask(pick, name, dims, seed, candidates, tuple(study.positive))
-                parts = [stem, name, f"{dims}d", *(f"{k}-{v}" for k, v in swept.items()), f"seed-{seed}"]
-                inputs = [dims, seed, candidates, study.positive, repr(defaults), reducer.most_words]
-                layout = self._add(
-                    "maps/" + ".".join(parts), ["map", f"reducer.{name}"], task, inputs, *needs
-                )
-                facets = {"space": pick.space, "reducer": name, "dims": dims, **swept, "seed": seed}
-                yield PlannedMap(".".join(parts), facets, layout, points)
-                if len(candidates) > 1:
-                    needs, candidates = [points, layout], ()
-
-    def _add(
-        self,
-        name: str,
-        methods: list[str],
-        task: Task,
-        inputs: Any,
-        *needs: str,
-        sources: list[str] | None = None,
-    ) -> str:
-        if not isinstance(task, ExperimentTask):
-            sources = [self._source(task.pick.space), *self._word_sources(task.pick.words)]
-        versions = method_versions(*methods)
-        key = digest([versions, inputs, needs])[:KEY_DIGITS]
-        job = Job(name, key, versions, task, tuple(dict.fromkeys(sources or [])), tuple(dict.fromkeys(needs)))
+    def _add(self, name: str, task: Task, methods: list[str], inputs: Any, needs: Sequence[str] = ()) -> str:
+        key = digest([name.partition("/")[0], inputs, needs])[:KEY_DIGITS]
+        sources = tuple(dict.fromkeys(sources_read(self.report, task)))
+        job = Job(name, key, method_versions(*methods), task, sources, tuple(dict.fromkeys(needs)))
         self.plan.jobs.setdefault(key, job)
         return key
 
-    def _source(self, space: str) -> str:
-        return source_name(self.report, space)
-
-    def _word_sources(self, words: str) -> list[str]:
-        origin = self.report.settings.words[words].top_of
-        return [self._source(origin)] if origin else []
-
-    def _pick_key(self, pick: Pick) -> Any:
-        return [self.supplies[self._source(pick.space)].fingerprint, self.word_keys[pick.words], pick.centre]
+    def _space_key(self, name: str) -> list[Any]:
+        source = self.sources[source_name(self.report, name)]
+        return [source.fingerprint, keyed_options(self.report.settings.spaces[name])]
 
     def _word_key(self, name: str) -> str:
         entry = self.report.settings.words[name]
-        if entry.file:
-            listed = read_word_list(self.report.file(entry.file))
-            return digest([listed.words, listed.groups])
-        origins = [self.supplies[source].fingerprint for source in self._word_sources(name)]
-        return digest([entry.top, entry.whole_words, origins, self.blocked])
+        listed = read_word_list(self.report.file(entry.file)) if entry.file else None
+        origin = entry.top_of and self._space_key(entry.top_of)
+        return digest([listed and [listed.words, listed.groups], origin, keyed_options(entry), self.blocked])
+
+
+def sources_read(report: Report, task: Task) -> list[str]:
+    """List the sources that a task opens: those of its spaces, its others, and those that its words come from."""
+    if isinstance(task, ExperimentTask):
+        experiment = report.settings.experiments[task.name]
+        spaces, others, words = experiment.spaces, experiment.sources, experiment.words
+    else:
+        spaces, others, words = [task.pick.space], [], [task.pick.words]
+    origins = filter(None, (report.settings.words[name].top_of for name in words))
+    return [
+        *(source_name(report, space) for space in spaces),
+        *others,
+        *(source_name(report, space) for space in origins),
+    ]
+
+
+def sweeps(study: Study, reducer: Reducer) -> list[dict[str, Any]]:
+    """List the combinations of swept settings that a reducer draws a map for."""
+    return _combinations(reducer, {k: v for k, v in study.sweep.items() if k in reducer.settings})
+
+
+def chosen_settings(study: Study, name: str, swept: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """List the combinations of settings that the author gives a reducer for one map."""
+    return [{**own, **swept} for own in _combinations(REDUCERS[name], study.settings.get(name, {}))]
+
+
+def merge_settings(
+    grid: Sequence[Mapping[str, Any]], chosen: Sequence[Mapping[str, Any]]
+) -> tuple[dict[str, Any], ...]:
+    """Return the distinct settings to try: the author's where given, and the grid's for the rest."""
+    merged = (tuple(sorted({**ours, **theirs}.items())) for ours, theirs in product(grid, chosen))
+    return tuple(map(dict, dict.fromkeys(merged)))
+
+
+def _without_defaults(reducer: Reducer, given: Mapping[str, Any], on_grid: bool) -> dict[str, Any]:
+    """Drop the settings that make no difference by being given."""
+
+    def matters(name: str) -> bool:
+        setting = reducer.settings[name]
+        # Left to itself, such a setting would be tuned, or adapted to the number of rows.
+        varies = (on_grid and name in reducer.grid[0]) or setting.words_each or setting.then
+        return bool(varies) or given[name] != setting.default
+
+    return {name: given[name] for name in sorted(given) if matters(name)}
+
+
+def _sorted(value: Any) -> Any:
+    return {key: _sorted(value[key]) for key in sorted(value)} if isinstance(value, dict) else value
 
 
 def _check_settings(study: Study, reducers: Mapping[str, Reducer]) -> None:
@@ -185,13 +225,3 @@ def _combinations(reducer: Reducer, choices: Mapping[str, list[Any]]) -> list[di
         for name, values in choices.items()
     ]
     return [dict(zip(choices, values, strict=True)) for values in product(*checked)]
-
-
-def _candidates(study: Study, name: str, swept: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
-    """The settings to try: the author's own where given, and the published grid for the rest."""
-    reducer = find_reducer(name)
-    own = _combinations(reducer, study.settings.get(name, {}))
-    # A sweep must vary one thing only, and an author's grid takes the place of ours.
-    grid = reducer.grid if study.tune and len(own) == 1 and not swept else ({},)
-    merged = [sorted({**ours, **theirs, **swept}.items()) for ours, theirs in product(grid, own)]
-    return tuple(dict(items) for items in dict.fromkeys(map(tuple, merged)))

@@ -1,33 +1,56 @@
 """Saved results: one JSON file each, named for people and found by its key.
 
 The first line holds what is known of the result and the second its value, so that a rebuild can verify
-every result without parsing any.
+every result without parsing any. Results in use are in content/results/, and the others in .flatwords/unused/.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
-from flatwords.files import digest, json_text, write_whole
-from flatwords.pipeline.jobs import Job
+from flatwords.files import digest, json_text, private_folder, rename, write_whole
+from flatwords.pipeline.jobs import Job, Versions
 
-FORMAT = 1
+FORMAT = 2
 FOLDERS = ("points", "maps", "vectors", "experiments")
 VALUE_OPENS = b'"value":'
 
 
 @dataclass(frozen=True)
 class Saved:
+    """A result, and how it was made."""
+
+    text: bytes
+    """Its value, as JSON."""
     checksum: str
+    methods: Versions
     inputs: list[str]
     """The checksums of the results that it was computed from."""
+    geometry: str | None
+    """For points and maps, a name for the vectors behind them. It lasts for as long as those stay the same."""
+    release: str
+    """The version of Flatwords."""
     libraries: dict[str, str]
-    text: bytes
+    path: Path | None = field(default=None, compare=False)
+    """Where it is, unless it has yet to be written."""
 
     def value(self) -> Any:
+        """Parse the value anew."""
         return json.loads(self.text)
+
+
+def results_folder(report: Report) -> Path:
+    """Return the folder of the results in use, which is meant to be committed."""
+    return report.content / "results"
+
+
+def unused_folder(report: Report, create: bool = False) -> Path:
+    """Return the folder of the other results. `create` makes its parent, and has git ignore that."""
+    root = report.content.parent
+    return (private_folder(root) if create else root / ".flatwords") / "unused"
 
 
 def saved_files(folder: Path) -> list[tuple[str, Path]]:
@@ -38,33 +61,56 @@ def saved_files(folder: Path) -> list[tuple[str, Path]]:
     return [(path.name.split(".")[-2], path) for path in paths]
 
 
-def load(path: Path, key: str) -> Saved | None:
-    """Return a result, or None if its file is damaged."""
+def paths_by_key(report: Report) -> dict[str, Path]:
+    """Find every result of a report, in use or not."""
+    return dict(saved_files(unused_folder(report)) + saved_files(results_folder(report)))
+
+
+def read_file(path: Path, key: str, version: int = FORMAT) -> tuple[dict[str, Any], bytes] | None:
+    """Return a file's header and value, or None if it is damaged or in another of the known formats."""
     first, _, rest = path.read_bytes().partition(b"\n")
     text = rest.strip().removeprefix(VALUE_OPENS).removesuffix(b"}")
     try:
         head = json.loads(first.strip().removesuffix(b",") + b"}")
-        if head["format"] == FORMAT:
-            whole = head["key"] == key and head["checksum"] == digest(text)
-            return Saved(head["checksum"], head["inputs"], head["libraries"], text) if whole else None
-    except (ValueError, LookupError):
+        stored = head.pop("format")
+        if stored <= FORMAT:
+            whole = stored == version and head.pop("key") == key and head["checksum"] == digest(text)
+            return (head, text) if whole else None
+    except (ValueError, LookupError, TypeError):
         return None
-    raise FlatwordsError(
-        f"{path} was saved by a newer Flatwords, in format {head['format']}. Upgrade Flatwords."
-    )
+    raise newer_format(path, stored)
 
 
-def save(path: Path, job: Job, saved: Saved) -> None:
-    head = {
-        "format": FORMAT,
-        "key": job.key,
-        "methods": job.versions,
-        "libraries": saved.libraries,
-        "inputs": saved.inputs,
-        "checksum": saved.checksum,
-    }
+def load(path: Path, key: str) -> Saved | None:
+    """Return a result, or None if its file is damaged."""
+    if not (found := read_file(path, key)):
+        return None
+    try:
+        return Saved(found[1], **found[0], path=path)
+    except TypeError:
+        return None
+
+
+def save(report: Report, job: Job, saved: Saved) -> Path:
+    """Write a job's result, by rename, in place of any earlier result with its key."""
+    head = {"format": FORMAT, "key": job.key, **vars(saved)}
+    del head["text"], head["path"]
+    path = job_path(report, job)
     write_whole(path, json_text(head).encode()[:-1] + b",\n" + VALUE_OPENS + saved.text + b"}\n")
+    return path
 
 
-def new_path(folder: Path, job: Job) -> Path:
-    return folder / f"{job.name}.{job.key}.json"
+def job_path(report: Report, job: Job) -> Path:
+    """Return where a job's result belongs."""
+    return results_folder(report) / f"{job.name}.{job.key}.json"
+
+
+def move(path: Path, target: Path) -> None:
+    """Move a result, over any that is in its way."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    rename(path, target)
+
+
+def newer_format(path: Path, found: Any) -> FlatwordsError:
+    """Return the error for a file that a later release wrote."""
+    return FlatwordsError(f"{path} was saved by a newer Flatwords, in format {found}. Upgrade Flatwords.")

@@ -7,7 +7,7 @@ from typing import Any
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.files import digest
-from flatwords.pipeline.jobs import Plan, PlannedMap
+from flatwords.pipeline.jobs import Job, Plan, PlannedMap
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.records import Map
@@ -15,29 +15,53 @@ from flatwords.titles import load_with_titles
 
 
 def planned_map(report: Report, planned: PlannedMap, value: Callable[[str], Any]) -> Map:
-    layout = value(planned.layout)
+    """Put a map together from its two results, with the titles that the report gives it today."""
+    layout = value(planned.layout) | {"title": planned.title}
     facets = planned.facets | {"dims": layout["dims"]}
     return Map(facets, layout, value(planned.points), space_title(report, str(facets["space"])))
 
 
 @dataclass(frozen=True)
 class Results:
+    """A report's plan, and what is saved of it, by key."""
+
     report: Report
     plan: Plan
-    saved: Mapping[str, Saved]
-    supplies: Mapping[str, SourceStatus]
+    saved: dict[str, Saved]
+    sources: Mapping[str, SourceStatus]
     shared: dict[Any, Any] = field(default_factory=dict)
     """What one figure made from these results and the next can use. It lasts for one build."""
     _values: dict[str, Any] = field(default_factory=dict)
     _experiments: dict[str, Any] = field(default_factory=dict)
     _reducer_titles: dict[str, str] = field(default_factory=dict)
 
+    def matches_inputs(self, job: Job) -> bool:
+        """Tell whether a job has a result, made from the results that are saved for its needs."""
+        if not self.saved.keys() >= {job.key, *job.needs}:
+            return False
+        return self.saved[job.key].inputs == [self.saved[key].checksum for key in job.needs]
+
+    def is_outdated(self, job: Job) -> bool:
+        """Tell whether another version of any of its methods made a job's saved result."""
+        made_by = self.saved[job.key].methods
+        current = {
+            name: self.plan.versions[name] for name in made_by if name in self.plan.versions
+        } | job.versions
+        return any(made_by.get(name) != version for name, version in current.items())
+
+    def older(self) -> list[dict[str, str]]:
+        """List the outdated results, each as its `name` and the `release` of Flatwords that made it."""
+        jobs = filter(self.is_outdated, self.plan.jobs.values())
+        return [{"name": job.name, "release": self.saved[job.key].release} for job in jobs]
+
     def value(self, key: str) -> Any:
+        """Return a result's value. It is shared, so do not change it."""
         if key not in self._values:
             self._values[key] = self.saved[key].value()
         return self._values[key]
 
     def experiment(self, name: str) -> Any:
+        """Return the result of an [experiments] table."""
         if name not in self.plan.experiments:
             raise FlatwordsError(
                 f"There is no [experiments.{name}]. {suggestion(name, self.plan.experiments)}"
@@ -88,6 +112,6 @@ class Results:
     def digest(self) -> str:
         """A hash of everything that a figure or a page can learn from these results."""
         settings = self.report.settings.model_dump_json(include={"spaces", "words", "maps", "experiments"})
-        sources = [(supply.fingerprint, supply.description) for supply in self.supplies.values()]
+        sources = [(one.fingerprint, one.description) for one in self.sources.values()]
         saved = [(self.saved[key].checksum, self.saved[key].libraries) for key in self.plan.jobs]
-        return digest([settings, sources, saved])
+        return digest([settings, sources, saved, self.older(), self.plan.reducer_titles])

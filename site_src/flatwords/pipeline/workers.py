@@ -1,94 +1,84 @@
-"""Worker processes that leave Ctrl+C to the build, and do not outlive it."""
+"""Running calls in parallel with joblib, in workers that leave Ctrl+C to the build and do not outlive it."""
 
-import gc
 import os
 import signal
-import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from importlib import import_module
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, closing
+from typing import TypeVar
+
+from joblib import Parallel, cpu_count, delayed
+
+from flatwords.errors import FlatwordsError
+
+MOST_WORKERS = 4
+"""Each worker holds its own libraries and tables, so memory would grow with a bigger machine's cores."""
 
 IDLE_SECONDS = 60
-"""On Windows a worker cannot see that its build was killed, and starts to end after this long without work."""
+"""A worker ends after this long without work. On Windows, this is also what ends those of a killed build."""
 
 WATCH_SECONDS = 0.5
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
-)
 
-Started = tuple[Any, Future[None]]
+Value = TypeVar("Value")
 
 
-@dataclass
-class WorkerPool:
-    """The workers of one build. A build with nothing to compute starts none."""
-
-    meanwhile: Callable[[], None]
-    """What the build itself can get on with while they load their libraries."""
-    workers: list[Any] = field(default_factory=list)
-
-    def hire(self, modules: Sequence[str]) -> list[Started]:
-        """Return a worker for each module, with the task of importing it."""
-        self.close()
-        started = []
-        for module in modules:
-            started.append(start_worker(module))
-            self.workers.append(started[-1][0])
-        return started
-
-    def keep_one(self) -> Executor | None:
-        """Let the others go, with the memory that they hold."""
-        while len(self.workers) > 1:
-            self.workers.pop().shutdown(kill_workers=True)
-        return self.workers[0] if self.workers else None
-
-    def close(self) -> None:
-        while self.workers:
-            self.workers.pop().shutdown(kill_workers=True)
+def worker_count() -> int:
+    """Return FLATWORDS_WORKERS, or else one for each core, up to a limit."""
+    asked = os.environ.get("FLATWORDS_WORKERS") or str(min(cpu_count(), MOST_WORKERS))
+    if not asked.isdecimal() or int(asked) < 1:
+        raise FlatwordsError(f'FLATWORDS_WORKERS is "{asked}". Set it to a whole number from 1, or unset it.')
+    return int(asked)
 
 
-def start_worker(module: str) -> Started:
-    """Return an executor of one process, and its first task, which is to import a module."""
-    from loky import ProcessPoolExecutor
+def run_parallel(
+    calls: Sequence[Callable[[], Value]], workers: int, preload: Callable[[], None] | None = None
+) -> Iterator[Value]:
+    """Start the calls in order, and yield their values as they finish. One worker means this process.
 
-    with ExitStack() as restore:
-        # Ctrl+C reaches every process of the terminal, and each would print a traceback. A process that is
-        # started while the signal is ignored ignores it from its first instruction.
-        if threading.current_thread() is threading.main_thread():
-            restore.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
-        worker = ProcessPoolExecutor(
-            1, env=ONE_THREAD, timeout=IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),)
-        )
-        # The first task is what starts the process.
-        return worker, worker.submit(_warm_up, module)
+    A new worker runs `preload` first. joblib keeps its workers for the next calls, with what they have loaded.
+    """
+    parallel = Parallel(
+        workers,
+        return_as="generator_unordered",
+        batch_size=1,
+        # Memory-mapped arrays are read-only, for which numba would compile every kernel again.
+        max_nbytes=None,
+        idle_worker_timeout=IDLE_SECONDS,
+        initializer=_start_worker,
+        initargs=(os.getpid(), preload),
+    )
+    try:
+        with warnings.catch_warnings():
+            # joblib remarks on replacing a worker that was idle or grew large, and on work that an error cancels.
+            warnings.filterwarnings("ignore", module="joblib")
+            with ExitStack() as restore:
+                # Ctrl+C reaches every process of the terminal, and each would print a traceback. A process that
+                # is started while the signal is ignored ignores it from its first instruction.
+                if workers > 1 and threading.current_thread() is threading.main_thread():
+                    restore.callback(
+                        signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+                    )
+                values = parallel(delayed(call)() for call in calls)
+            with closing(values):
+                yield from values
+    except BrokenExecutor as error:
+        raise FlatwordsError(
+            "A worker was stopped from outside, most likely for want of memory. What had finished is saved. "
+            "Build again, with FLATWORDS_WORKERS=1 or fewer words if it happens twice."
+        ) from error
 
 
-def _warm_up(module: str) -> None:
-    # Libraries make a great many objects that last, and the collector would search them for garbage again and again.
-    gc.disable()
-    # scikit-learn loads pandas if it can, for the sake of data frames, and we never hand it one.
-    sys.modules["pandas"] = None  # type: ignore[assignment]
-    import_module(module)
-    del sys.modules["pandas"]
-    gc.freeze()
-    gc.enable()
-
-
-def _follow(build: int) -> None:
-    from loky import process_executor
-
-    def watch() -> None:
+def _start_worker(build: int, preload: Callable[[], None] | None) -> None:
+    def exit_with_build() -> None:
         while os.getppid() == build:
             time.sleep(WATCH_SECONDS)
         os._exit(1)
 
-    # Where psutil is installed, loky takes the tables that a worker keeps on purpose for a leak, and restarts it.
-    process_executor._USE_PSUTIL = False
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+        threading.Thread(target=exit_with_build, daemon=True).start()
+    if preload:
+        preload()

@@ -1,8 +1,10 @@
 """Running a reducer: once with given settings, or on a grid to find its best."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,16 @@ from flatwords.records import Layout, Points
 from flatwords.reducers.drlim import Pairs
 from flatwords.reducers.registry import find_reducer, second_tries, settle
 
+TUNING_SEEDS = 5
+"""Settings are compared on seeds 0 to 4, whichever seeds are drawn, so that the choice does not depend on those."""
+
+USUAL_SPREAD = 0.25
+"""Over the square root of the rows, the usual range of neighbours kept over many seeds: 0.02 for 140 rows, and
+0.008 for 1,000. A few seeds often agree more closely by luck, so no smaller spread is believed."""
+
+ROUNDING_MARGIN = 0.005
+"""The lead that a reducer with no seed needs, since another processor's rounding can swap a few neighbours."""
+
 
 def flatten(
     index: NeighbourIndex,
@@ -24,8 +36,12 @@ def flatten(
     seed: int,
     given: Mapping[str, Any],
     pairs: Pairs | None = None,
+    kept: Layout | None = None,
 ) -> tuple[np.ndarray, dict[str, Any]]:
-    """Return (n, dims) coordinates and the settings really used, or raise CannotFlatten."""
+    """Return (n, dims) coordinates and the settings really used, or raise CannotFlatten.
+
+    `kept` is an earlier map by the same reducer and seed. If the settings are its own, so are the coordinates.
+    """
     reducer = find_reducer(name)
     used = settle(reducer, given, len(index))
     if not np.ptp(index.vectors, axis=0).any():
@@ -33,6 +49,8 @@ def flatten(
     fit = import_module(f"flatwords.reducers.{reducer.module}").fit
 
     def attempt(settings: dict[str, Any]) -> tuple[np.ndarray, dict[str, Any]]:
+        if kept and kept["coords"] and settings.items() <= kept["params"].items():
+            return np.array(kept["coords"]), settings
         # Sums split over threads round differently, and these methods turn a rounding into another picture.
         with threadpool_limits(1):
             coords = fit(index, dims, seed, **settings, **({"pairs": pairs} if pairs else {}))
@@ -46,6 +64,29 @@ def flatten(
     return attempt(last)
 
 
+def choose_setting(score: Callable[[int, int], float | None], count: int, seeds: int, margin: float) -> int:
+    """Return which of `count` settings to use, given `score(setting, seed)`, which is None where there is no map.
+
+    The first setting with a map stands until a later one displaces it. That one's mean score must lead by more
+    than `margin`, and by more than either setting's range over the seeds. It must do so after each of the `seeds`
+    in turn, so that a tie costs few runs. If no setting has a map, the last is returned.
+    """
+
+    def displaces(later: int, earlier: int) -> bool:
+        for tried in range(1, seeds + 1):
+            ours, theirs = ([score(one, seed) or 0.0 for seed in range(tried)] for one in (later, earlier))
+            spread = max(max(ours) - min(ours), max(theirs) - min(theirs), margin)
+            if fmean(ours) - fmean(theirs) <= spread:
+                return False
+        return True
+
+    chosen, *others = [one for one in range(count) if score(one, 0) is not None] or [count - 1]
+    for later in others:
+        if displaces(later, chosen):
+            chosen = later
+    return chosen
+
+
 def make_layout(
     index: NeighbourIndex,
     points: Points,
@@ -56,33 +97,56 @@ def make_layout(
     *,
     pairs: Pairs | None = None,
     positive: Sequence[int] = (),
+    kept: Layout | None = None,
 ) -> Layout:
-    """Fit each candidate setting, and score the one that keeps the most neighbours.
+    """Choose among the candidate settings by neighbours kept, and return the scored map for the choice.
 
     `positive` names a row for each axis in turn. The axis is flipped if that row lies below its mean.
+    `kept` is an earlier version of this map, whose coordinates stay if the same settings are chosen.
     """
-    title = find_reducer(name).title
+    reducer = find_reducer(name)
     count = scores.headline_count(len(index))
-    grid: list[dict[str, Any]] = []
-    fits = []
-    for given in candidates:
+    first_seed = 0 if reducer.seeded and len(candidates) > 1 else seed
+    grid: list[dict[str, Any]] = [{"params": dict(given)} for given in candidates]
+
+    @cache
+    def fit(candidate: int, run: int) -> tuple[np.ndarray, dict[str, Any]] | CannotFlatten:
         try:
-            coords, used = flatten(index, name, dims, seed, given, pairs)
+            return flatten(
+                index, name, dims, run, candidates[candidate], pairs, kept if run == seed else None
+            )
         except CannotFlatten as reason:
-            grid.append({"params": dict(given), "failure": str(reason)})
-            continue
-        kept = scores.share_kept(index.neighbours, scores.map_neighbours(snap(index, coords), count), count)
-        grid.append({"params": used, "kept_10": rounded(kept, 6)})
-        fits.append((kept, coords, used))
-    if fits:
-        _, coords, used = max(fits, key=lambda fit: fit[0])
+            return reason
+
+    @cache
+    def score(candidate: int, run: int) -> float | None:
+        fitted = fit(candidate, first_seed + run)
+        if isinstance(fitted, CannotFlatten):
+            grid[candidate] |= {} if run else {"failure": str(fitted)}
+            return None
+        share = scores.share_kept(
+            index.neighbours, scores.map_neighbours(snap(index, fitted[0]), count), count
+        )
+        runs = [*grid[candidate].get("by_seed", []), rounded(share, 6)]
+        grid[candidate] = {"params": fitted[1], "kept_10": runs[0], "by_seed": runs}
+        return share
+
+    seeds, margin = (
+        (TUNING_SEEDS, USUAL_SPREAD / len(index) ** 0.5) if reducer.seeded else (1, ROUNDING_MARGIN)
+    )
+    chosen = choose_setting(score, len(candidates), seeds, margin)
+    fitted = fit(chosen, seed)
+    if isinstance(fitted, CannotFlatten):
+        params = candidates[chosen]
+        layout = failed_layout(
+            str(fitted), reducer=name, title=reducer.title, dims=dims, seed=seed, params=params
+        )
+    else:
+        coords, used = fitted
         for axis, row in enumerate(positive[:dims]):
             coords[:, axis] *= 1 if coords[row, axis] >= coords[:, axis].mean() else -1
-        layout = describe_layout(index, points, coords, reducer=name, title=title, seed=seed, params=used)
-    else:
-        last = grid[-1]
-        layout = failed_layout(
-            last["failure"], reducer=name, title=title, dims=dims, seed=seed, params=last["params"]
+        layout = describe_layout(
+            index, points, coords, reducer=name, title=reducer.title, seed=seed, params=used
         )
     layout["grid"] = grid
     return layout

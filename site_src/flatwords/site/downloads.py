@@ -19,7 +19,7 @@ def download_files(results: Results, code: str) -> dict[str, bytes]:
         for planned in maps:
             inputs = [results.saved[key].checksum for key in (planned.points, planned.layout)]
             files[planned.download] = cached(
-                [code, inputs, planned.facets], partial(_map_file, results, planned)
+                [code, inputs, planned.facets, planned.title], partial(_map_file, results, planned)
             )
             files[planned.points_download] = results.saved[planned.points].text
     files |= {
@@ -31,7 +31,7 @@ def download_files(results: Results, code: str) -> dict[str, bytes]:
 
 def _map_file(results: Results, planned: PlannedMap) -> bytes:
     points, layout = results.value(planned.points), results.value(planned.layout)
-    record: dict[str, Any] = {"format": FORMAT, "space": planned.facets["space"]}
+    record: dict[str, Any] = {"format": FORMAT, "space": planned.facets["space"], "title": planned.title}
     record |= {name: value for name, value in layout.items() if name not in ("kept", "nearest", "shepard")}
     record |= {name: points[name] for name in ("words", "labels", "groups", "chance") if name in points}
     record["neighbours"] = [split_neighbours(points, layout, row) for row in range(len(layout["coords"]))]

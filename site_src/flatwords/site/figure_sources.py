@@ -157,7 +157,7 @@ def _map_rows(maps: Iterable[PlannedMap], results: Results) -> list[dict[str, An
         if name not in rows:
             layout = results.value(planned.layout)
             space = space_facts(results, str(planned.facets["space"]))["title"]
-            title = message("sources.map", method=layout["title"], model=space, dims=layout["dims"])
+            title = message("sources.map", method=planned.title, model=space, dims=layout["dims"])
             rows[name] = {"title": title, "params": layout["params"], "files": {}}
         rows[name]["files"][planned.facets["seed"]] = planned.download
     return list(rows.values())

@@ -52,6 +52,7 @@ def chapter_names(results: Results) -> dict[str, Any]:
         "spaces": spaces,
         "sources": _distinct([*spaces.values(), *(source_facts(results, name) for name in others)]),
         "file_credits": [file_facts(results, name) for name in settings.files],
+        "older_results": results.older(),
         "libraries": _library_versions(results),
     }
 
@@ -59,9 +60,7 @@ def chapter_names(results: Results) -> dict[str, Any]:
 def source_facts(results: Results, name: str) -> dict[str, Any]:
     """What may be published of a source, which is never its path."""
     # DrLIM learns from SimLex-999, though no table of report.toml names it.
-    supply = results.supplies.get(name) or SourceStatus(
-        CATALOGUE[name], None, None, CATALOGUE[name].file_name
-    )
+    supply = results.sources.get(name) or SourceStatus(CATALOGUE[name])
     pinned = supply.files and supply.files[0].suffix == ".npz"
     return {
         "title": supply.source.title,
@@ -71,7 +70,7 @@ def source_facts(results: Results, name: str) -> dict[str, Any]:
         "url": supply.source.url,
         "homepage": supply.source.homepage or supply.source.url,
         "files": supply.description,
-        "extract": " (an extract of " in supply.description,
+        "extract": supply.extract,
         "fingerprint": supply.fingerprint,
         "pin": pin_record(supply.files[0]) if supply.files and pinned else None,
     }

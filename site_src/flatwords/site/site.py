@@ -2,11 +2,8 @@
 
 import json
 import re
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +13,8 @@ from flatwords.config.validation import NAME
 from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.figures.draw import draw_figure
 from flatwords.figures.drawing import Drawing
-from flatwords.figures.markup import environment
 from flatwords.files import content_digest, digest, json_text, read_text
 from flatwords.pipeline.view import Results
-from flatwords.site.assets import Assets
 from flatwords.site.binding import bind
 from flatwords.site.chapter import SOURCES_PAGE, Chapter, Figure, Heading
 from flatwords.site.compose import Composed, compose
@@ -28,9 +23,8 @@ from flatwords.site.figure_sources import sources_page
 from flatwords.site.inputs import chapter_files, code_digest, image_files
 from flatwords.site.links import broken_links, linked_path
 from flatwords.site.names import chapter_names
-from flatwords.site.previews import preview_png
 from flatwords.site.reads import Read, RecordingResults
-from flatwords.site.render import preview_picture, render_site
+from flatwords.site.render import render_site
 
 
 @dataclass
@@ -41,19 +35,8 @@ class _ChapterError(Exception):
     problems: list[str]
 
 
-def prepare() -> None:
-    """Load and compile what nearly every site needs, whatever its results."""
-    from flatwords.figures.map.charts import map_charts
-
-    import_module("flatwords.figures.kinds.map")
-    map_charts()
-    Assets()  # Bundles Vega into the cache.
-    environment("figures").get_template("map.html")
-    environment("pages").get_template("chapter.html")
-
-
-def make_site(results: Results, site: Settings, executor: Executor | None = None) -> dict[str, bytes]:
-    """Return the site's files by path. An `executor` caches link previews while later chapters are composed."""
+def make_site(results: Results, site: Settings) -> dict[str, bytes]:
+    """Return the site's files by path."""
     report, code, state = results.report, code_digest(), results.digest()
 
     def draw(kind: str, options: dict[str, Any]) -> tuple[Drawing, list[Read]]:
@@ -75,7 +58,6 @@ def make_site(results: Results, site: Settings, executor: Executor | None = None
     problems: list[str] = []
     names = chapter_names(results)
     pages: list[Composed] = []
-    previews: list[Future[bytes]] = []
     paths = _chapter_pages(report)
     shared_key = [code, state, report.settings.model_dump_json()]
     for name, path in paths.items():
@@ -85,11 +67,6 @@ def make_site(results: Results, site: Settings, executor: Executor | None = None
         except _ChapterError as error:
             pages += [error.page] if error.page else []
             problems += error.problems
-        if executor and not problems:
-            chapters = [page.chapter for page in pages]
-            picture = preview_picture(chapters[-1], chapters)
-            with suppress(BrokenExecutor):  # `render_site` draws any that are missing.
-                previews.append(executor.submit(preview_png, chapters[-1].title, site.title, picture))
     files = download_files(results, code)
     images = image_files(report)
     linked = {linked_path(address) for page in pages for address, _ in page.links}
@@ -97,7 +74,6 @@ def make_site(results: Results, site: Settings, executor: Executor | None = None
     if len(pages) == len(paths):  # Otherwise links to the chapter that failed would all be called broken.
         if any(page.chapter.figures for page in pages):
             pages.append(sources_page(pages, results, shared_key))
-        wait(previews)
         files |= render_site([page.chapter for page in pages], site)
         problems += broken_links(pages, {*files, *images})
     raise_problems(problems)

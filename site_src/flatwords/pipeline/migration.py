@@ -1,0 +1,242 @@
+"""Giving saved results new keys without computing them: from format 1, and across a rewrite of their inputs."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from flatwords.config.report import Report
+from flatwords.files import content_digest, digest, json_text
+from flatwords.io.wordlist import read_word_list
+from flatwords.pipeline import store
+from flatwords.pipeline.jobs import (
+    ExperimentTask,
+    Job,
+    MapTask,
+    OwnMapTask,
+    Plan,
+    PointsTask,
+    VectorsTask,
+    Versions,
+)
+from flatwords.pipeline.methods import defaults_digest
+from flatwords.pipeline.plan import (
+    blocked_words,
+    chosen_settings,
+    keyed_options,
+    merge_settings,
+    sources_read,
+)
+from flatwords.pipeline.sources import SourceStatus, source_name, space_title
+from flatwords.pipeline.store import Saved
+from flatwords.pipeline.view import Results
+
+ChangeValue = Callable[[Job, Any], Any]
+"""Takes a job and its result's value, and returns the value to save."""
+
+
+def convert_format_1(job: Job, value: Any) -> Any:
+    """Return a value saved by Flatwords 0.1 in the shape that figures and pages read today.
+
+    Add a conversion here whenever such a shape changes, since a report without its sources cannot be recomputed.
+    """
+    if isinstance(job.task, MapTask | OwnMapTask):
+        del value["title"]
+    return value
+
+
+def carry_over(before: Results, after: Results, change_value: ChangeValue) -> None:
+    """Save the results of `before` under the keys of `after`, matching jobs by name.
+
+    This is for a rewrite of the author's files that changes no row. Load `before` ahead of the rewrite, and load
+    the results once more afterwards.
+    """
+    old_jobs = {job.name: job for job in before.plan.jobs.values()}
+    found = {
+        key: before.saved[old.key]
+        for key, job in after.plan.jobs.items()
+        if (old := old_jobs.get(job.name)) and before.matches_inputs(old)
+    }
+    for key, saved in _rekeyed(after.plan, found, change_value).items():
+        store.save(after.report, after.plan.jobs[key], saved)
+
+
+def _rekeyed(plan: Plan, found: Mapping[str, Saved], change_value: ChangeValue) -> dict[str, Saved]:
+    """Change the value of each result that was made from the others in `found`, and link them up again."""
+    changed: dict[str, Saved] = {}
+    for key, job in plan.jobs.items():
+        if key not in found or not changed.keys() >= set(job.needs):
+            continue
+        if set(found[key].inputs) == {found[need].checksum for need in job.needs}:
+            text = json_text(change_value(job, found[key].value())).encode()
+            inputs = [changed[need].checksum for need in job.needs]
+            changed[key] = replace(found[key], text=text, checksum=digest(text), inputs=inputs, path=None)
+    return changed
+
+
+def format_1_results(
+    report: Report, sources: Mapping[str, SourceStatus], plan: Plan, paths: Mapping[str, Path]
+) -> dict[str, Saved]:
+    """Return, by their keys in `plan`, the format-1 results among `paths`. Writes nothing."""
+    files = {key: file for key, path in paths.items() if (file := store.read_file(path, key, version=1))}
+    found = {}
+    for key, old_key in (_Format1Keys(report, sources, plan, files).keys if files else {}).items():
+        if old_key in files:
+            (head, text), job = files[old_key], plan.jobs[key]
+            is_map = isinstance(job.task, MapTask | OwnMapTask)
+            points = (
+                head["checksum"]
+                if isinstance(job.task, PointsTask)
+                else head["inputs"][0]
+                if is_map
+                else None
+            )
+            methods = _format_1_versions(job, head["methods"])
+            found[key] = Saved(
+                text,
+                head["checksum"],
+                methods,
+                head["inputs"],
+                points and points[:16],
+                "0.1.0",
+                head["libraries"],
+            )
+    return _rekeyed(plan, found, convert_format_1)
+
+
+def _format_1_versions(job: Job, recorded: Versions) -> Versions:
+    """Format 1 had one version, "map", for both scoring and tuning, and held a reducer's defaults in the key."""
+    versions = {name: recorded.get(name, 1) for name in job.versions}
+    if isinstance(job.task, MapTask):
+        versions[f"defaults.{job.task.reducer}"] = defaults_digest(*_REDUCERS[job.task.reducer])
+    return versions
+
+
+def _grid(**values: tuple[Any, ...]) -> list[dict[str, Any]]:
+    return [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
+
+
+# Flatwords 0.1's reducers, as its keys saw them: defaults, grid and most words. Never change these.
+_REDUCERS: dict[str, tuple[dict[str, list[Any]], list[dict[str, Any]], int | None]] = {
+    "pca": ({}, [{}], None),
+    "random": ({}, [{}], None),
+    "faithful": ({}, [{}], None),
+    "kernel-pca": ({"gamma": [0.5, 0]}, _grid(gamma=(0.25, 0.5, 1.0, 2.0)), 10_000),
+    "tsne": (
+        {"perplexity": [15.0, 3], "max_iter": [750, 0], "angle": [0.5, 0], "init": ["pca", 0]},
+        _grid(perplexity=(5.0, 10.0, 15.0, 30.0)),
+        None,
+    ),
+    "umap": (
+        {"n_neighbors": [10, 1], "min_dist": [0.1, 0]},
+        _grid(n_neighbors=(8, 8, 15, 15), min_dist=(0.1, 0.5, 0.1, 0.5)),
+        None,
+    ),
+    "lle": (
+        {"n_neighbors": [5, 1, 7, 10, 15, 25], "reg": [1.0, 0]},
+        _grid(n_neighbors=(7, 7, 15, 15), reg=(0.001, 0.1, 0.001, 0.1)),
+        8_000,
+    ),
+    "laplacian": ({"n_neighbors": [5, 1, 8, 15, 25]}, _grid(n_neighbors=(8, 15, 25, 40)), None),
+    "drlim": ({"steps": [400, 0], "hidden": [64, 0]}, _grid(steps=(25, 100, 400, 1000)), None),
+    "isomap": ({"n_neighbors": [10, 1, 15, 25]}, _grid(n_neighbors=(8, 12, 20, 30)), 3_000),
+    "mds": ({"scaling": ["metric", 0]}, _grid(scaling=("metric", "ordinal")), 1_500),
+}
+
+
+class _Format1Keys:
+    """The key that Flatwords 0.1 gave each job. A job that uses a setting which 0.1 lacked matches none."""
+
+    def __init__(
+        self,
+        report: Report,
+        sources: Mapping[str, SourceStatus],
+        plan: Plan,
+        files: Mapping[str, tuple[dict[str, Any], bytes]],
+    ) -> None:
+        self.report, self.sources = report, sources
+        self.blocked = digest(sorted(blocked_words(report)))
+        self.word_keys = {name: self._word_key(name) for name in report.settings.words}
+        self.facets = {one.layout: one.facets for maps in reversed(plan.studies.values()) for one in maps}
+        # A layout's title was part of its key, and the author may have changed it since.
+        self.titles = [
+            json.loads(text)["title"] for head, text in files.values() if "own-map" in head["methods"]
+        ]
+        versions = {name: number for head, _ in files.values() for name, number in head["methods"].items()}
+        self.keys: dict[str, str] = {}
+        for key, job in plan.jobs.items():
+            methods, readings = self._inputs(job)
+            needs = job.needs
+            if isinstance(job.task, ExperimentTask):
+                needs = tuple(
+                    k for maps in job.task.studies.values() for one in maps for k in (one.points, one.layout)
+                )
+            stated = {name: versions.get(name) for name in methods}
+            keys = (digest([stated, inputs, [self.keys[need] for need in needs]])[:16] for inputs in readings)
+            self.keys[key] = next((old for old in keys if old in files), "")
+
+    def _inputs(self, job: Job) -> tuple[list[str], list[Any]]:
+        """Return a job's methods, and each form that its inputs may have had."""
+        report, task = self.report, job.task
+        if isinstance(task, PointsTask):
+            pick = task.pick
+            rows = [
+                self._fingerprint(source_name(report, pick.space)),
+                self.word_keys[pick.words],
+                pick.centre,
+            ]
+            return ["points"], [rows] if pick.metric == "cosine" else []
+        if isinstance(task, VectorsTask):
+            return ["vectors"], [[]]
+        if isinstance(task, OwnMapTask):
+            return ["map", "own-map"], [
+                [content_digest(report.file(task.file)), title] for title in self.titles
+            ]
+        if isinstance(task, MapTask):
+            return ["map", f"reducer.{task.reducer}"], [
+                self._map_inputs(job, task)
+            ] if task.reducer in _REDUCERS else []
+        experiment = report.settings.experiments[task.name]
+        inputs = [
+            [(space, space_title(report, space)) for space in experiment.spaces],
+            [self._fingerprint(source) for source in sources_read(report, task)],
+            [(words, self.word_keys[words]) for words in experiment.words],
+            [(study, [planned.facets for planned in maps]) for study, maps in task.studies.items()],
+            [(file, content_digest(report.file(file))) for file in experiment.files],
+            repr(sorted(experiment.settings.items())),
+            self.blocked,
+        ]
+        return [f"experiment.{task.method}"], [inputs]
+
+    def _map_inputs(self, job: Job, task: MapTask) -> list[Any]:
+        defaults, grid, most_words = _REDUCERS[task.reducer]
+        study = self.report.settings.maps[job.name.removeprefix("maps/").partition(".")[0]]
+        swept = {name: value for name, value in self.facets[job.key].items() if name in defaults}
+        chosen = chosen_settings(study, task.reducer, swept)
+        candidates = merge_settings(grid if study.tune and len(chosen) == 1 and not swept else [{}], chosen)
+        return [
+            task.dims,
+            task.seed,
+            task.candidates and candidates,
+            task.positive,
+            repr(defaults),
+            most_words,
+        ]
+
+    def _fingerprint(self, source: str) -> str | None:
+        spaces = self.report.settings.spaces
+        read_otherwise = any(
+            keyed_options(spaces[name]) for name in spaces if source_name(self.report, name) == source
+        )
+        return None if read_otherwise else self.sources[source].fingerprint
+
+    def _word_key(self, name: str) -> str | None:
+        entry = self.report.settings.words[name]
+        if entry.file:
+            listed = read_word_list(self.report.file(entry.file))
+            return digest([listed.words, listed.groups])
+        if keyed_options(entry).keys() - {"top", "whole_words"}:
+            return None
+        origins = [self._fingerprint(source_name(self.report, entry.top_of))] if entry.top_of else []
+        return digest([entry.top, entry.whole_words, origins, self.blocked])

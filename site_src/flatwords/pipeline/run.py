@@ -1,0 +1,172 @@
+"""Bringing a report's results up to date: obtain the sources, compute what is pending, and tidy the files."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from time import perf_counter
+from typing import Any
+
+from flatwords.errors import FlatwordsError, raise_problems
+from flatwords.pipeline import store
+from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, PointsTask
+from flatwords.pipeline.progress import progress
+from flatwords.pipeline.sources import obtain, record_sources
+from flatwords.pipeline.status import (
+    absent_sources,
+    missing_jobs,
+    pending_jobs,
+    results_for,
+    unused_files,
+    why_pending,
+)
+from flatwords.pipeline.view import Results
+from flatwords.reducers.registry import REDUCERS
+
+SLOWEST_FIRST = ("umap", "faithful", "tsne", "mds", "isomap", "lle")
+
+
+def obtain_sources(results: Results, fresh: bool = False) -> Results:
+    """Fetch the absent sources that missing results need, or raise an error that says how to supply them.
+
+    With `fresh`, others are fetched too if they can be, except where an extract is on record.
+    """
+    failures: dict[str, str] = {}
+    while True:
+        needed = [name for job in pending_jobs(results) for name in absent_sources(results, job)]
+        if fresh:
+            others = (name for job in results.plan.jobs.values() for name in absent_sources(results, job))
+            needed += [name for name in others if not results.sources[name].extract]
+        if not (name := next((name for name in needed if name not in failures), None)):
+            break
+        try:
+            found = obtain(results.sources[name])
+        except FlatwordsError as error:
+            failures[name] = str(error)
+        else:
+            # What arrives may differ from what was recorded, which changes keys.
+            results = results_for(results.report, {**results.sources, name: found})
+    problems = []
+    for name, failure in failures.items():
+        if waiting := [job for job in missing_jobs(results) or pending_jobs(results) if name in job.sources]:
+            others_too = f", and {len(waiting) - 1:,} more will need it too" if len(waiting) > 1 else ""
+            problems.append(f"{failure} It is needed because {why_pending(results, waiting[0])}{others_too}.")
+    raise_problems(problems)
+    return results
+
+
+def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
+    """Run the pending jobs, stage by stage, and return those that ran.
+
+    Each result is written, and added to `results.saved`, as soon as it is finished.
+    """
+    if not (pending := pending_jobs(results, fresh)):
+        return []
+    # These load NumPy, which a build with nothing to compute does without.
+    from flatwords.pipeline.workers import run_parallel, worker_count
+
+    workers, call_for, computed = min(worker_count(), len(pending)), _call_maker(results, fresh), []
+    with progress(len(pending)) as tell:
+        for stage in _stages(pending):
+            # A result that was in doubt only through its inputs stands if those came out as before.
+            jobs = [
+                job for job in stage if fresh or not results.matches_inputs(job) or results.is_outdated(job)
+            ]
+            for job, saved, seconds in run_parallel(
+                [call_for(job) for job in jobs], workers, _load_libraries
+            ):
+                results.saved[job.key] = replace(saved, path=store.save(results.report, job, saved))
+                computed.append(job)
+                tell(job.name, seconds)
+    return computed
+
+
+def tidy(results: Results) -> int:
+    """Leave exactly the planned results in content/results/, and return how many others were moved out."""
+    report = results.report
+    for key, job in results.plan.jobs.items():
+        saved, path = results.saved[key], store.job_path(report, job)
+        if saved.path is None:
+            store.save(report, job, saved)
+        elif saved.path != path:
+            store.move(saved.path, path)
+    for key, path in store.saved_files(store.unused_folder(report)) + store.saved_files(
+        store.results_folder(report)
+    ):
+        if key in results.plan.jobs and path != store.job_path(report, results.plan.jobs[key]):
+            path.unlink()  # An earlier version of a result, under an earlier name.
+    unused = unused_files(results)
+    for path in unused:
+        store.move(path, store.unused_folder(report, create=True) / path.parent.name / path.name)
+    # Last, so that a build which dies on a new source leaves the old source's results usable.
+    record_sources(report, results.sources)
+    return len(unused)
+
+
+def prune(results: Results) -> int:
+    """Delete the unused results, and any half-written ones that a killed build left. Returns how many were unused."""
+    for draft in store.results_folder(results.report).rglob(".flatwords-*"):
+        draft.unlink()
+    folder = store.unused_folder(results.report)
+    count = len(store.saved_files(folder))
+    if folder.exists():
+        shutil.rmtree(folder)
+    return count
+
+
+def _stages(jobs: list[Job]) -> list[list[Job]]:
+    """Group jobs so that each comes after those that it needs. Points come first, since every map waits for them."""
+    depths: dict[str, int] = {}
+    stages: dict[int, list[Job]] = {}
+    for job in jobs:
+        after = max((depths.get(key, 0) for key in job.needs), default=0)
+        depths[job.key] = 0 if isinstance(job.task, PointsTask) else after + 1
+        stages.setdefault(depths[job.key], []).append(job)
+    places = {key: place for place, key in enumerate(depths)}
+
+    def order(job: Job) -> tuple[int, int]:
+        # Maps of the same points stay together, to share a neighbour search.
+        # Slow jobs lead, so that the workers end together.
+        if isinstance(job.task, ExperimentTask) or not job.needs:
+            return -2, 0
+        reducer = job.task.reducer if isinstance(job.task, MapTask) else None
+        speed = SLOWEST_FIRST.index(reducer) if reducer in SLOWEST_FIRST else len(SLOWEST_FIRST)
+        return places.setdefault(job.needs[0], len(places)), speed
+
+    return [sorted(stages[depth], key=order) for depth in sorted(stages)]
+
+
+def _call_maker(
+    results: Results, fresh: bool
+) -> Callable[[Job], Callable[[], tuple[Job, store.Saved, float]]]:
+    """Return a function that binds a job to its inputs. Each set of rows is read once, here and not in a worker."""
+    from flatwords.pipeline.rows import RowReader
+
+    reader = RowReader(results.report, results.sources)
+    plotted, judged_words = cache(reader.plotted), cache(reader.judged_words)
+
+    def call_for(job: Job) -> Callable[[], tuple[Job, store.Saved, float]]:
+        task, needed = job.task, {key: results.saved[key] for key in job.needs}
+        if isinstance(task, ExperimentTask):
+            return partial(_timed, job, reader, needed, None, None, None)
+        previous = None if fresh else results.saved.get(job.key)
+        learns = isinstance(task, MapTask) and REDUCERS[task.reducer].learns_from_pairs
+        rated_words = judged_words(task.pick.space) if learns else None
+        return partial(_timed, job, reader, needed, previous, plotted(task.pick), rated_words)
+
+    return call_for
+
+
+# These two run in the workers. They import late, so that the build itself never waits for the mathematics to load.
+
+
+def _load_libraries() -> None:
+    import flatwords.pipeline.tasks
+    import flatwords.reducers.pca  # noqa: F401
+
+
+def _timed(job: Job, *inputs: Any) -> tuple[Job, store.Saved, float]:
+    from flatwords.pipeline.tasks import compute
+
+    started = perf_counter()
+    return job, compute(job, *inputs), perf_counter() - started

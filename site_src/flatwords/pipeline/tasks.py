@@ -1,0 +1,244 @@
+"""Computing one result. This is what a worker runs, and the only module here that loads the mathematics."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from flatwords.config.report import Report
+from flatwords.errors import FlatwordsError
+from flatwords.files import digest, json_text
+from flatwords.io.coords import read_coords
+from flatwords.io.selection import Selection
+from flatwords.io.simlex import SIMLEX_ALIKE
+from flatwords.io.vectors import Vectors
+from flatwords.metrics.describe import describe_layout, describe_points, failed_layout
+from flatwords.neighbours import NeighbourIndex, make_index, unit_rows
+from flatwords.pipeline.experiment_code import find_code
+from flatwords.pipeline.experiment_context import ReportContext
+from flatwords.pipeline.experiment_loader import run_experiment
+from flatwords.pipeline.jobs import OWN_MAP, ExperimentTask, Job, MapTask, OwnMapTask, PointsTask, VectorsTask
+from flatwords.pipeline.quantise import agreement, bits_for, pack, quantise
+from flatwords.pipeline.rows import RowReader
+from flatwords.pipeline.store import Saved
+from flatwords.records import Layout, Metric, Points
+from flatwords.reducers.flatten import make_layout
+from flatwords.reducers.registry import REDUCERS
+
+LIBRARIES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "openTSNE",
+    "umap-learn",
+    "numba",
+    "scikit-network",
+    "onnxruntime",
+)
+FEWEST_PAIRS = 50
+VECTORS_FORMAT = 1
+PART_BYTES = 100_000
+"""A browser unpacks a part in a few milliseconds, and a short list of words needs only some of them."""
+
+_last_index: dict[str, NeighbourIndex] = {}
+
+
+def compute(
+    job: Job,
+    reader: RowReader,
+    needed: Mapping[str, Saved],
+    previous: Saved | None,
+    rows: Selection | None,
+    rated_words: Vectors | None,
+) -> Saved:
+    """Return a job's result.
+
+    `needed` holds the results in `job.needs`, and `previous` the outdated result that this one replaces. The build
+    reads `rows`, and the `rated_words` that a reducer learns from, once for all the jobs that share them.
+    """
+    inputs = [needed[key] for key in job.needs]
+    geometry = None
+    value: Any
+    # Sums split over threads round differently, so the number of workers would change results.
+    with threadpool_limits(1):
+        match job.task:
+            case ExperimentTask():
+                value = _experiment(job.task, reader, needed)
+            case VectorsTask() if rows:
+                value = _published_vectors(rows)
+            case PointsTask(pick) if rows:
+                value = _points(_shared_index(rows, pick.metric), rows)
+                if previous and _same_geometry(previous.value(), value):
+                    geometry = previous.geometry
+                geometry = geometry or digest(value)[:16]
+            case MapTask(pick) | OwnMapTask(pick) if rows:
+                value = _map(
+                    job, reader.report, _shared_index(rows, pick.metric), inputs, previous, rated_words
+                )
+                value = {name: entry for name, entry in value.items() if name != "title"}
+                geometry = inputs[0].geometry
+    try:
+        text = json_text(value).encode()
+    except ValueError as error:
+        raise FlatwordsError(
+            f"{job.name} came out with a number that is not finite, and was not saved."
+        ) from error
+    checksums = [one.checksum for one in inputs]
+    return Saved(text, digest(text), job.versions, checksums, geometry, version("flatwords"), _libraries())
+
+
+@cache
+def _libraries() -> dict[str, str]:
+    return {name: version(name) for name in LIBRARIES}
+
+
+def _shared_index(rows: Selection, metric: Metric) -> NeighbourIndex:
+    """Search for neighbours once for each run of jobs on the same vectors."""
+    key = digest([metric, rows.matrix.shape, digest(rows.matrix.tobytes())])
+    if (index := _last_index.get(key)) is None:
+        _last_index.clear()
+        index = _last_index[key] = make_index(rows.matrix, metric)
+    return index
+
+
+def _points(index: NeighbourIndex, rows: Selection) -> Points:
+    points = describe_points(index, rows.words, rows.groups)
+    if rows.labels:
+        points["labels"] = list(rows.labels)
+    points["picked"] = {
+        "missing": rows.missing,
+        "respelled": rows.respelled,
+        "skipped": rows.skipped,
+        "rows": rows.rows,
+        "frequency_order": rows.frequency_order,
+    }
+    return points
+
+
+def _same_geometry(old: Points, new: Points) -> bool:
+    """Tell whether two results describe the same vectors in the same order, by each row's nearest distance.
+
+    Unlike a hash, this survives another processor's rounding, and works on results of every format.
+    """
+    before, after = ([row[0] for row in points["closeness"]] for points in (old, new))
+    same_shape = (len(before), old["dims"]) == (len(after), new["dims"])
+    return same_shape and np.allclose(before, after, rtol=1e-3, atol=2e-3)
+
+
+def _map(
+    job: Job,
+    report: Report,
+    index: NeighbourIndex,
+    inputs: list[Saved],
+    previous: Saved | None,
+    rated_words: Vectors | None,
+) -> Layout:
+    """Make a map. Saved coordinates stay unless their vectors, reducer or settings have changed."""
+    points, *first_seed = (one.value() for one in inputs)
+    kept: Layout | None = None
+    if previous and previous.geometry == inputs[0].geometry:
+        changed = {name for name, now in job.versions.items() if previous.methods.get(name) != now}
+        if not any(name == "own-map" or name.startswith("reducer.") for name in changed):
+            kept = previous.value()
+        same_settings = changed <= {"scores"} and all(
+            kept and one["params"] == kept["params"] for one in first_seed
+        )
+        if kept and kept["coords"] and same_settings:
+            return _rescored(index, points, kept)
+    if isinstance(job.task, OwnMapTask):
+        return _own_map(job.task, report, index, points)
+    assert isinstance(job.task, MapTask)
+    return _reducer_map(job.task, report, index, points, first_seed, rated_words, kept)
+
+
+def _rescored(index: NeighbourIndex, points: Points, old: Layout) -> Layout:
+    coords = np.array(old["coords"])
+    new = describe_layout(
+        index, points, coords, reducer=old["reducer"], title="", seed=old["seed"], params=old["params"]
+    )
+    if "grid" in old:
+        new["grid"] = old["grid"]
+    return new
+
+
+def _own_map(task: OwnMapTask, report: Report, index: NeighbourIndex, points: Points) -> Layout:
+    path = report.file(task.file)
+    coords = read_coords(path, points["words"], points.get("labels"))
+    layout = describe_layout(index, points, coords, reducer=OWN_MAP, title="")
+    if layout["failure"]:
+        raise FlatwordsError(f"{path}: this layout cannot be scored. {layout['failure']} Check its columns.")
+    return layout
+
+
+def _reducer_map(
+    task: MapTask,
+    report: Report,
+    index: NeighbourIndex,
+    points: Points,
+    first_seed: list[Layout],
+    rated_words: Vectors | None,
+    kept: Layout | None,
+) -> Layout:
+    for word in set(task.positive) - set(points["words"]):
+        raise FlatwordsError(f'{report.path}: "positive" names "{word}", which is not plotted. Name another.')
+    pairs = None
+    if rated_words:
+        from flatwords.experiments.reducers import judged_pairs  # Loads openTSNE.
+
+        pairs = judged_pairs(rated_words, points["words"])
+    if pairs and len(pairs.rows) < FEWEST_PAIRS:
+        failure = (
+            f"It learns from SimLex-999's pairs of English words, and needs {FEWEST_PAIRS} that are in this "
+            f"space but not on the map. There are {len(pairs.rows)}."
+        )
+        return failed_layout(failure, reducer=task.reducer, title="", dims=task.dims, seed=task.seed)
+    settings = REDUCERS[task.reducer].settings
+    candidates = task.candidates or [{k: v for k, v in first_seed[0]["params"].items() if k in settings}]
+    positive = [points["words"].index(word) for word in task.positive]
+    layout = make_layout(
+        index,
+        points,
+        task.reducer,
+        task.dims,
+        task.seed,
+        candidates,
+        pairs=pairs,
+        positive=positive,
+        kept=kept,
+    )
+    if pairs:
+        layout["params"] |= {"training_pairs": len(pairs.rows), "alike_from": SIMLEX_ALIKE}
+    return layout
+
+
+def _published_vectors(rows: Selection) -> dict[str, Any]:
+    """Round the vectors for the explorer's sums. docs/explorer.md gives the format."""
+    units = unit_rows(rows.matrix)
+    count, dims = units.shape
+    bits = bits_for(count, dims)
+    table = quantise(units, bits)
+    part_rows = max(1, PART_BYTES * 8 // (dims * bits))
+    return {
+        "format": VECTORS_FORMAT,
+        "rows": count,
+        "dims": dims,
+        "bits": bits,
+        "agreement": agreement(units, table.restored()),
+        "levels": table.levels.tolist(),
+        "centres": table.centres.tolist(),
+        "spreads": table.spreads.tolist(),
+        "part_rows": part_rows,
+        "parts": [
+            b64encode(pack(table.codes[first : first + part_rows], bits)).decode()
+            for first in range(0, count, part_rows)
+        ],
+    }
+
+
+def _experiment(task: ExperimentTask, reader: RowReader, needed: Mapping[str, Saved]) -> Any:
+    context = ReportContext(reader, task, needed)
+    return run_experiment(find_code(reader.report)[task.name], context, reader.report.path, task.name)[0]
