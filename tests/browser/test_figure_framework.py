@@ -53,7 +53,8 @@ def site(publish):
     drawing = Drawing(html, "echo", path, files={path: text})
     second = Drawing(html.partition("<script>")[0], "echo", path)
     return publish(
-        chapter(figure(drawing, id="a"), GAP, figure(second, id="b.2"), '<h2 id="end">End</h2>', GAP)
+        chapter(figure(drawing, id="a"), GAP, figure(second, id="b.2"), '<h2 id="end">End</h2>', GAP),
+        chapter(GAP, '<details class="fold">', figure(drawing, id="a"), "</details>", GAP, name="folded"),
     )
 
 
@@ -100,6 +101,43 @@ def test_an_ordinary_anchor_scrolls_and_leaves_figures_alone(site, open_page):
     page.goto(site.url + "#end")
     expect(page.locator("#end")).to_be_in_viewport()
     expect(ready(page, "a").locator(".readout")).to_have_text("r|plain|10|0|0")
+
+
+def test_an_anchor_keeps_the_state_in_the_address_and_back_returns(site, open_page):
+    page = open_page(site.url)
+    ready(page, "a").get_by_role("button", name="Right").click()
+    page.evaluate("scrollTo(0, 1500); location.hash = 'end'")
+    expect(page).to_have_url(site.url + "#end&a.side=r")
+    shared = open_page(site.url + "#end&a.side=r")
+    expect(shared.locator("#end")).to_be_in_viewport()
+    expect(ready(shared, "a").locator(".readout")).to_have_text("r|plain|10|0|0")
+    page.go_back()
+    expect(page).to_have_url(site.url + "#a.side=r")
+    page.wait_for_function("scrollY === 1500")
+    expect(page.locator("#a .readout")).to_have_text("r|plain|10|0|0")
+
+
+def test_a_link_into_a_closed_fold_opens_it(site, open_page):
+    expect(open_page(site.base + "folded.html#a.side=r").locator("#a[data-ready]")).to_be_in_viewport()
+    page = open_page(site.base + "folded.html")
+    page.evaluate("location.hash = 'a.side=r'")
+    expect(page.locator("#a[data-ready]")).to_be_in_viewport()
+
+
+def test_the_address_is_rewritten_less_often_than_safari_allows(site, open_page):
+    page = open_page(site.url)
+    ready(page, "a")
+    page.clock.install()
+    page.evaluate(
+        """() => {
+          window.writes = 0;
+          history.replaceState = () => writes++;
+          const box = document.querySelector("#a [type=checkbox]");
+          setInterval(() => box.click(), 150);
+        }"""
+    )
+    page.clock.run_for(30_000)
+    assert 30 < page.evaluate("writes") < 100
 
 
 def test_a_long_drag_ends_with_its_last_value_in_the_address(site, open_page):

@@ -11,9 +11,12 @@ import pytest
 import vl_convert
 from playwright.sync_api import expect
 
-from flatwords.figures.map.neighbours import compare_neighbours
+from flatwords.figures.map.points import closeness_text
+from flatwords.metrics.describe import describe_points
+from flatwords.neighbours import make_index
+from flatwords.records import compare_neighbours
 from support.browser import DESKTOP, PHONE, copied_link, download, ready, serious_violations, sideways_scroll
-from support.maps import Shelf, clumps, frames, made_up_words, map_of, principal, study
+from support.maps import CASES, Shelf, clumps, frames, made_up_words, map_of, principal, study
 from support.pages import AWKWARD_WORDS, chapter, figure
 
 TOUR = [
@@ -50,9 +53,16 @@ def shelf():
     index, points = clumps(["king", "queen", *made_up_words(18)])
     # The queen is a hair from the king, and the rest run down to the bottom right corner.
     slope = np.array([[0, 0], [0.3, 0], *([place, -place] for place in range(2, 20))])
+    tiny = make_index(index.vectors / 1000, "euclidean")
+    distances = map_of(tiny, describe_points(tiny, points["words"], None), slope, "random")
+    texts = [
+        f"{row}: " + "A long answer to a survey, which goes on and on. " * 20 + "The end."
+        for row in range(60)
+    ]
+    essays = replace(sentences, points=sentences.points | {"labels": texts})
     return Shelf(
         {"study": study(), "frames": frames(), "many": [many], "sentences": [sentences], "senses": senses}
-        | {"slope": [map_of(index, points, slope)]}
+        | {"slope": [map_of(index, points, slope), distances], "essays": [essays]}
     )
 
 
@@ -74,6 +84,7 @@ def site(publish, shelf):
         page("many", maps="many"),
         page("frames", maps="frames", labels=False),
         page("sentences", maps="sentences", noun="sentence", word="king"),
+        page("essays", maps="essays", noun="text"),
         page("sets", controls=[], highlight={"Rooms": ["kitchen"]}, arrows={"Royal": [["king", "queen"]]}),
         page("slope", maps="slope", noun="item", arrows={"Royal": [["king", "queen"]]}),
         page("grid", "map-grid", panels="reducer"),
@@ -124,7 +135,7 @@ def expected_list(map_, word):
     words = map_.points["words"]
     neighbours = compare_neighbours(map_.points, map_.layout, words.index(word))
     return [
-        [fate, words[n.row], n.closeness]
+        [fate, words[n.row], closeness_text(n.closeness, map_.points["metric"])]
         for fate in ("kept", "lost", "false")
         for n in neighbours
         if n.fate == fate
@@ -158,20 +169,61 @@ def assert_labels_clear(map_, fewest):
     return {name: box for name, *box in boxes}
 
 
-def test_the_page_finds_the_neighbours_that_python_scored(visit, shelf):
-    index, points = clumps(made_up_words(64))
-    lattice = np.array(list(itertools.product(range(8), repeat=2))) * [0.1, 0.1]
-    maps = [*shelf.maps("study")[:2], map_of(index, points, lattice)]
-    page = visit("map").page
-    for map_ in maps:
-        found = page.evaluate(
-            "([points, layout]) => points.words.map((_, row) => Flatwords.map.neighbours.compare(points, layout, row))",
-            [map_.points, {"coords": map_.layout["coords"]}],
-        )
-        assert [sum(n["fate"] == "kept" for n in row) for row in found] == map_.layout["kept"]
-        for row, neighbours in enumerate(found):
-            expected = compare_neighbours(map_.points, map_.layout, row)
-            assert [(n["row"], n["fate"]) for n in neighbours] == [(n.row, n.fate) for n in expected]
+def test_the_page_follows_the_rules_that_it_shares_with_python(visit):
+    found = visit("map").page.evaluate(
+        """({ neighbours, facets, labels }) => {
+          const { map } = Flatwords;
+          const entries = facets.maps.map((own) => ({ facets: own }));
+          const slots = ({ points, marked }) => {
+            const all = points.map(([x, y, text], row) => ({ row, x, y, text, kind: "picked" }));
+            const placed = map.labels.place({
+              ...labels, font: { size: labels.font, family: "Arial" }, spaced: true, hints: new Map(), taken: [],
+              marks: marked.map((row) => all[row]), plain: all.filter(({ row }) => !marked.includes(row)),
+            });
+            return all.map(({ row }) => placed.find((label) => label.row === row)?.slot ?? null);
+          };
+          return [
+            neighbours.map(({ points, layout }) => map.neighbours.compare(points, layout, 0).map(Object.values)),
+            facets.cases.map(({ wanted, asked }) => entries.indexOf(map.closestEntry(entries, wanted, asked))),
+            labels.cases.map(slots),
+          ];
+        }""",
+        CASES,
+    )
+    assert found[0] == [case["expected"] for case in CASES["neighbours"]]
+    assert found[1] == [case["expected"] for case in CASES["facets"]["cases"]]
+    assert found[2] == [case["slots"] for case in CASES["labels"]["cases"]]
+
+
+def test_a_long_text_and_its_score_come_into_view_with_the_map_and_can_be_read_whole(visit):
+    map_ = visit("essays", viewport={"width": 360, "height": 640})
+    map_.locator(".map-stage").evaluate("stage => stage.scrollIntoView({ block: 'end' })")
+    map_.locator(".map-stage").click()
+    for part in (".map-word-head", ".map-score", ".map-stage"):
+        expect(map_.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert map_.bounding_box()["height"] < 2.5 * 640
+    assert chosen(map_).inner_text().endswith("The end.")
+    text = map_.locator(".map-fate bdi").first
+    assert text.evaluate("text => text.scrollWidth > text.clientWidth")
+    text.click()
+    expect(map_.locator(".map-explanation")).to_be_visible()
+    assert text.evaluate(
+        "text => text.scrollWidth <= text.clientWidth && text.scrollHeight <= text.clientHeight"
+    )
+
+
+def test_distances_are_called_distances(visit, shelf):
+    map_ = visit("slope", {"word": "king"})
+    expect(map_.locator(".map-word")).to_contain_text("Numbers are cosines")
+    map_.get_by_role("button", name="Random").click()
+    expect(map_.locator(".map-word")).to_contain_text("Numbers are distances")
+    assert listed(map_) == expected_list(shelf.maps("slope")[1], "king")
+    assert download(map_, "csv").splitlines()[0].endswith(b'"distance"')
+
+
+def test_a_copied_link_leaves_out_what_is_not_on_screen(visit):
+    map_ = visit("map", {"reducer": "random", "turn": "10,0", "spot": "king", "pasted": "private"})
+    assert urlsplit(copied_link(map_)).fragment == "m.reducer=random"
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
@@ -413,11 +465,14 @@ def test_a_box_lets_go_of_a_word_outside_it(visit):
     expect(chosen(map_)).to_be_hidden()
 
 
-def test_buttons_leave_a_corner_that_has_points_and_a_short_arrow_shrinks(visit):
+def test_buttons_leave_a_corner_that_has_points_and_a_short_arrow_is_lengthened(visit):
     map_ = visit("slope")
     buttons, head = (map_.locator(part).bounding_box() for part in (".map-buttons", ".map-arrow-head"))
     assert buttons["x"] + buttons["width"] < map_.locator(".map-stage").bounding_box()["width"] / 2
-    assert head["width"] < 5
+    shaft = map_.locator(".map-arrow.is-lengthened").bounding_box()
+    assert shaft["width"] > 40
+    assert head["width"] > 8
+    expect(map_.get_by_text("A dashed arrow")).to_be_visible()
     expect(map_.get_by_placeholder("Find an item")).to_be_visible()
 
 
@@ -445,7 +500,7 @@ def test_highlights_and_arrows(visit):
     map_.get_by_role("button", name="Royal").click()
     expect(map_.locator(".map-label.is-picked")).to_have_text(["king", "queen"])
     expect(map_.locator(".map-arrow")).to_have_count(1)
-    # With no word chosen, a download has one legend fewer.
+    # With no word chosen, a download has fewer layers.
     assert vl_convert.vegalite_to_png(json.loads(download(map_, "spec")), allowed_base_urls=[])
     assert vl_convert.svg_to_png(download(map_, "svg").decode())
 
@@ -473,27 +528,38 @@ def test_a_grid_is_linked_by_the_chosen_word(visit, shelf):
     assert listed(map_) == expected_list(shelf.maps("study")[3], "king")
     first, second, third = (map_.locator(".map-stage").nth(n).bounding_box()["y"] for n in range(3))
     assert first == second < third
-    assert (
-        vl_convert.vegalite_to_svg(json.loads(download(map_, "spec")), allowed_base_urls=[]).count(">king<")
-        == 6
-    )  # Three labels, each with a halo.
+    for svg in (
+        vl_convert.vegalite_to_svg(json.loads(download(map_, "spec"))),
+        download(map_, "svg").decode(),
+    ):
+        assert svg.count(">king<") == 6  # Three labels, each with a halo.
+        assert "LLE made no map. It collapsed." in svg
 
 
 def test_anchor_panels_keep_their_own_words(visit, shelf):
     map_ = visit("anchors", {"reducer": "random", "panel": 1})
     expect(map_.locator(".map-label.is-chosen")).to_have_text(["king", "queen"])
     assert listed(map_) == expected_list(shelf.maps("study")[3], "queen")
+    svg, scores = download(map_, "svg").decode(), map_.locator(".map-panel-title span").all_inner_texts()
+    assert f"“king” {scores[0]}" in svg
+    assert f"“queen” {scores[1]}" in svg
+    rows = list(csv.DictReader(io.StringIO(download(map_, "csv").decode("utf-8-sig"))))
+    assert [row["chosen"] for row in rows] == ["king"] * 60 + ["queen"] * 60
 
 
 def test_downloads_hold_the_map_as_it_stands(visit, shelf):
     map_ = visit("map", {"word": "</script>"}, color_scheme="dark")
     saved = shelf.maps("study")[0]
     rows = list(csv.DictReader(io.StringIO(download(map_, "csv").decode("utf-8-sig"))))
-    assert [[float(row["x"]), float(row["y"])] for row in rows] == saved.layout["coords"]
+    assert sorted([float(row["x"]), float(row["y"])] for row in rows) == sorted(saved.layout["coords"])
+    assert rows[0]["word"] == rows[0]["chosen"] == "</script>"
+    related = [(row["neighbour"], row["word"].lstrip("'"), row["cosine"]) for row in rows if row["neighbour"]]
+    on_screen = [(fate, word, text and float(text.replace("−", "-"))) for fate, word, text in listed(map_)]
+    assert sorted((fate, word, value and float(value)) for fate, word, value in related) == sorted(on_screen)
     assert "'=1+1" in [row["word"] for row in rows]
     spec = json.loads(download(map_, "spec"))
-    alt.LayerChart.validate(spec)
-    assert {row["word"] for row in spec["layer"][0]["data"]["values"]} == set(saved.points["words"])
+    alt.FacetChart.validate(spec)
+    assert {row["word"] for row in spec["data"]["values"] if "word" in row} == set(saved.points["words"])
     for svg in (vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), download(map_, "svg").decode()):
         assert "&lt;/script&gt;" in svg
         assert "nearest neighbours; chance would keep" in svg

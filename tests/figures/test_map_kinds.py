@@ -12,6 +12,7 @@ import vl_convert
 from flatwords.errors import FlatwordsError
 from flatwords.figures import theme
 from flatwords.figures.draw import draw_figure
+from flatwords.formatting import number
 from flatwords.resources import resource
 from support.maps import Shelf, clumps, frames, made_up_words, map_of, principal, study
 from support.pages import AWKWARD_WORDS
@@ -48,8 +49,8 @@ def test_the_same_results_give_the_same_drawing(shelf):
 
 
 def test_alignment_can_be_turned_off(shelf):
-    assert any("turn" in entry for entry in draw(shelf).data["maps"])
-    assert not any("turn" in entry for entry in draw(shelf, align=False).data["maps"])
+    assert any(entry["rotation"] for entry in draw(shelf).data["maps"])
+    assert not any(entry["rotation"] for entry in draw(shelf, align=False).data["maps"])
 
 
 @pytest.mark.parametrize("word", AWKWARD_WORDS)
@@ -63,6 +64,26 @@ def test_words_stay_text(shelf, word):
 
 def test_a_preview_is_a_picture_of_its_own(shelf):
     assert vl_convert.svg_to_png(draw(shelf, word="</script>").preview).startswith(b"\x89PNG")
+
+
+def test_a_preview_offsets_its_labels_in_a_way_that_keeps_any_script_whole(shelf):
+    labels = re.findall(r"<text[^>]*>", draw(shelf, word="king").preview)
+    assert len(labels) > 10
+    assert all("transform=" in label and not re.search(r" d?[xy]=", label) for label in labels)
+
+
+def test_one_run_of_several_says_so_and_gives_their_mean(shelf):
+    runs = [np.mean(m.layout["kept"]) for m in shelf.maps("study")[3:5]]
+    text = text_of(draw(shelf, only={"reducer": "random", "seed": 1}))
+    assert f"keeps {number(runs[1], 1)} of each word’s 10 nearest neighbours in this run (one of 2)" in text
+    assert f"which keep {number(np.mean(runs), 1)} on average" in text
+    assert text_of(draw(shelf, "map-grid", panels="reducer")).count("of 10 in this run") == 1
+
+
+def test_a_title_names_all_that_sets_a_map_apart(shelf):
+    titles = [entry["title"] for entry in draw(shelf, controls=["reducer", "dims", "seed"]).data["maps"]]
+    assert titles[1] == "space one · PCA · 3-D · Seed 0"
+    assert len(set(titles)) == len(titles)
 
 
 def test_a_tour_spotlights_a_neighbour_that_really_is_false(shelf):

@@ -1,4 +1,5 @@
 import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,14 +9,17 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import pdist
 
 from flatwords.errors import FlatwordsError
-from flatwords.figures.map.alignment import align, best_turn
-from flatwords.figures.map.choices import choose
-from flatwords.figures.map.labels import LARGE, MEDIUM, MOST_MARKS, SMALL, place_labels, text_width
-from flatwords.figures.map.neighbours import compare_neighbours
+from flatwords.figures import theme
+from flatwords.figures.map.alignment import align, procrustes
+from flatwords.figures.map.choices import choose, closest
+from flatwords.figures.map.labels import LARGE, MEDIUM, MOST_MARKS, SMALL, Tier, place_labels, text_width
+from flatwords.figures.map.points import closeness_text
+from flatwords.figures.map.style import group_colours
 from flatwords.figures.map.verdict import summarise
 from flatwords.metrics.describe import describe_points
 from flatwords.neighbours import make_index
-from support.maps import clumps, frames, made_up_words, map_of, principal, study
+from flatwords.records import compare_neighbours
+from support.maps import CASES, clumps, frames, made_up_words, map_of, principal, study
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +37,7 @@ def turned(choices):
 
 def test_a_quarter_turn_is_undone():
     corner = np.array([[0.0, 0], [2, 0], [0, 1]])
-    assert best_turn(np.array([[0.0, 0], [0, 2], [-1, 0]]), corner) == pytest.approx(
+    assert procrustes(np.array([[0.0, 0], [0, 2], [-1, 0]]), corner) == pytest.approx(
         np.array([[0, -1], [1, 0]])
     )
 
@@ -42,7 +46,7 @@ def test_a_quarter_turn_is_undone():
 def test_a_turn_changes_no_distance_and_agrees_with_scipy(seed, dims, other_dims):
     random = np.random.default_rng(seed)
     moving, fixed = random.normal(size=(12, dims)), random.normal(size=(12, other_dims))
-    turn = best_turn(moving, fixed)
+    turn = procrustes(moving, fixed)
     assert pdist(moving @ turn) == pytest.approx(pdist(moving))
     if dims == other_dims:
         assert turn == pytest.approx(orthogonal_procrustes(moving - moving.mean(0), fixed - fixed.mean(0))[0])
@@ -68,7 +72,7 @@ def test_alignment_matches_words_and_not_rows():
 def test_each_frame_of_a_scrubber_faces_the_one_before():
     shown = turned(choose(frames(), {}, None, {}))
     for before, after in itertools.pairwise(shown):
-        assert best_turn(after, before) == pytest.approx(np.eye(2), abs=1e-4)
+        assert procrustes(after, before) == pytest.approx(np.eye(2), abs=1e-4)
 
 
 def test_seed_and_dims_get_no_control_unless_asked(maps):
@@ -109,18 +113,42 @@ def test_a_wrong_facet_is_named(maps, only, controls, start, message):
         choose(maps, only, controls, start)
 
 
-def test_neighbours_are_kept_lost_or_false():
-    points = {
-        "metric": "cosine",
-        "neighbours": [[1, 2], [0, 2], [0, 1], [4, 0], [3, 1]],
-        "closeness": [[0.9, 0.5], [0.9, 0.6], [0.5, 0.4], [0.8, 0.2], [0.8, 0.3]],
+@pytest.mark.parametrize("case", CASES["neighbours"], ids=lambda case: case["why"])
+def test_shared_neighbour_cases(case):
+    assert [list(one) for one in compare_neighbours(case["points"], case["layout"], 0)] == case["expected"]
+
+
+@pytest.mark.parametrize("case", CASES["facets"]["cases"])
+def test_shared_facet_cases(case):
+    maps = [SimpleNamespace(facets=facets) for facets in CASES["facets"]["maps"]]
+    assert closest(maps, case["wanted"], case["asked"]) == case["expected"]
+
+
+@pytest.mark.parametrize("case", CASES["labels"]["cases"], ids=lambda case: case["why"])
+def test_shared_label_cases(case):
+    size, font, radius = (CASES["labels"][key] for key in ("size", "font", "radius"))
+    places, texts = np.array([point[:2] for point in case["points"]]) / size, [p[2] for p in case["points"]]
+    marked, tier = dict.fromkeys(case["marked"], "picked"), Tier("one width", size, size + 0.01, font, 1)
+    slots = {
+        one.row: one.slot for one in place_labels(places, texts, marked, range(len(texts)), radius, tier)
     }
+    assert [slots.get(row) for row in range(len(texts))] == case["slots"]
 
-    def fates(shown):
-        return [(n.row, n.fate, n.closeness) for n in compare_neighbours(points, {"nearest": [shown]}, 0)]
 
-    assert fates([3, 1]) == [(1, "kept", "0.90"), (2, "lost", "0.50"), (3, "false", "0.20")]
-    assert fates([4, 1])[-1] == (4, "false", "<0.30")
+def test_a_distance_of_any_size_has_three_significant_digits():
+    texts = [closeness_text(value, "euclidean") for value in (0.00001234, 0.5, 12.345, 98765.4, 0, None)]
+    assert texts == ["0.0000123", "0.500", "12.3", "98,765", "0.00", ""]
+
+
+@given(st.lists(st.lists(st.sampled_from("abcdefghijkl"), min_size=1), min_size=1, max_size=5))
+def test_no_colour_means_two_groups_while_the_palette_lasts(legends):
+    colours = group_colours([{"groups": groups} for groups in legends])
+    assert len(set(colours.values())) == len(colours) == len(set().union(*legends))
+
+
+def test_once_the_palette_runs_out_a_maps_own_groups_still_differ():
+    colours = group_colours([{"groups": list("abcdefghijkl")}, {"groups": list("axy")}])
+    assert [colours[group] for group in "axy"] == theme.PALETTE[:3]
 
 
 def answers(map_):
@@ -136,10 +164,7 @@ def test_a_true_map_is_trusted_and_a_shuffled_one_is_not():
     assert answers(true) == ["Mostly"] * 3
     assert answers(map_of(index, points, random.permutation(flat))) == ["No"] * 3
     summary = summarise(points, true.layout, "point")
-    assert (summary["kept"], summary["score"]) == (
-        "10.0",
-        "of each point’s 10 nearest neighbours; chance would keep 1.0.",
-    )
+    assert (summary["kept"], summary["count"], summary["chance"]) == ("10.0", 10, "1.0")
 
 
 def test_groups_that_are_not_in_the_full_space_get_no_verdict():

@@ -1,6 +1,8 @@
 """Maps of made-up vectors, with real scores, and results that hold them."""
 
+import json
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -8,6 +10,9 @@ from flatwords.metrics.describe import describe_layout, describe_points, failed_
 from flatwords.neighbours import make_index
 from flatwords.records import Map
 from support.pages import AWKWARD_WORDS
+
+CASES = json.loads((Path(__file__).parents[1] / "cases/map.json").read_text(encoding="utf-8"))
+"""The rules that Python and JavaScript each implement."""
 
 TITLES = {"pca": "PCA", "random": "Random", "lle": "LLE", "turned": "Turned"}
 

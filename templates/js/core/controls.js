@@ -17,7 +17,9 @@ const CONTROLS = {
     for (const button of control.querySelectorAll("[data-step]")) {
       button.addEventListener("click", () => {
         const open = [...menu.options].filter((option) => !option.disabled);
-        choose(open[(open.indexOf(menu.selectedOptions[0]) + Number(button.dataset.step) + open.length) % open.length].value);
+        choose(
+          open[(open.indexOf(menu.selectedOptions[0]) + Number(button.dataset.step) + open.length) % open.length].value,
+        );
       });
     }
     return {

@@ -1,7 +1,7 @@
 /* global element, site */
 /* exported DOWNLOADS, save */
 
-const PNG_WIDTH = 1800;
+const LEAST_PNG_WIDTH = 1800;
 const PAINT = (
   "fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linecap stroke-linejoin opacity " +
   "paint-order font-family font-size font-style font-weight text-anchor dominant-baseline display visibility"
@@ -50,9 +50,10 @@ async function png(picture) {
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(standalone(picture))}`;
   await image.decode();
-  const height = Math.round((PNG_WIDTH * image.height) / image.width);
-  const canvas = element("canvas", { width: PNG_WIDTH, height });
-  canvas.getContext("2d").drawImage(image, 0, 0, PNG_WIDTH, height);
+  const width = Math.max(LEAST_PNG_WIDTH, image.width);
+  const height = Math.round((width * image.height) / image.width);
+  const canvas = element("canvas", { width, height });
+  canvas.getContext("2d").drawImage(image, 0, 0, width, height);
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
@@ -61,7 +62,12 @@ const DOWNLOADS = {
   png: { needs: "svg", suffix: "png", type: "image/png", convert: png },
   svg: { needs: "svg", suffix: "svg", type: "image/svg+xml", convert: standalone },
   csv: { needs: "rows", suffix: "csv", type: "text/csv", convert: csv },
-  spec: { needs: "spec", suffix: "vl.json", type: "application/json", convert: (spec) => JSON.stringify(spec, null, 1) },
+  spec: {
+    needs: "spec",
+    suffix: "vl.json",
+    type: "application/json",
+    convert: (spec) => JSON.stringify(spec, null, 1),
+  },
 };
 
 function save(name, content, type) {

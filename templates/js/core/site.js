@@ -29,7 +29,7 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// Paper cannot be unfolded.
+// Folds are opened for printing, and closed again after it.
 addEventListener("beforeprint", () => {
   const folds = [...document.querySelectorAll("details.fold:not([open])")];
   folds.forEach((fold) => (fold.open = true));

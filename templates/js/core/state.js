@@ -1,7 +1,7 @@
 /* exported createState */
 
 /** A figure's state: strings by key. Whatever a link brings is checked each time it is read. */
-function createState(linked, onSet) {
+function createState(linked, onSet, isMounted) {
   const rules = new Map();
   const listeners = [];
   const conditions = new Map();
@@ -46,11 +46,12 @@ function createState(linked, onSet) {
     restore: (next) => announce(adopt(new Map(next))),
     /** Keeps some keys out of links unless `isShown()`, that is, unless their values are on screen. */
     linkOnlyIf: (keys, isShown) => keys.forEach((key) => conditions.set(key, isShown)),
-    /** What a link must carry: the values on screen that differ from their defaults. */
+    /** What a link must carry: the values on screen that differ from their defaults. Mounting declares all keys. */
     departures: () =>
       new Map(
         [...values.keys()]
           .filter((key) => get(key) !== rules.get(key)?.initial && (conditions.get(key)?.() ?? true))
+          .filter((key) => rules.has(key) || !isMounted())
           .map((key) => [key, get(key)]),
       ),
   };

@@ -9,7 +9,12 @@ let figures = new Map();
 const widgetNames = new Set();
 
 function writeUrl(anchor) {
-  urlState.write(urlState.link([...figures].map(([id, { state }]) => [id, state.departures()]), anchor));
+  urlState.write(
+    urlState.link(
+      [...figures].map(([id, { state }]) => [id, state.departures()]),
+      anchor,
+    ),
+  );
 }
 
 function onTouched(id) {
@@ -76,7 +81,8 @@ function start() {
   const linked = urlState.read();
   reveal(linked);
   for (const root of document.querySelectorAll("figure.figure")) {
-    const state = createState(linked.figures.get(root.id), () => onTouched(root.id));
+    const isMounted = () => root.hasAttribute("data-ready");
+    const state = createState(linked.figures.get(root.id), () => onTouched(root.id), isMounted);
     bindControls(root, state);
     const status = createLoadStatus(root, state);
     figures.set(root.id, { root, state, status, offer: bindToolbar(root, state) });

@@ -2,7 +2,7 @@
 /* global breathe, cosineTable, highest */
 /* exported scoredLayout, subset */
 
-/** As in map/neighbours.js: on whole numbers, ties are exact. */
+/** On whole numbers, ties are exact. */
 const STEPS = 1e5;
 
 /** Some rows as points of their own, whose neighbours are the nearest among them. Also returns their cosines. */
@@ -26,11 +26,10 @@ async function subset(points, rows, vectors, rules) {
 }
 
 /**
- * How many of each row's true neighbours are also its nearest on the map. Asking `nearestOnMap` about every row
- * would compare all pairs, so this sorts the rows from left to right and looks sideways only as far as it must.
+ * Each row's nearest rows on the map, nearest first.
+ * To avoid comparing all pairs, this sorts the rows from left to right and looks sideways only as far as it must.
  */
-async function keptCounts(steps, neighbours) {
-  const count = neighbours[0].length;
+async function nearestOnMap(steps, count) {
   const order = Uint32Array.from(steps.keys()).sort((one, other) => steps[one][0] - steps[other][0]);
   const [xs, ys, zs] = [0, 1, 2].map((axis) => Float64Array.from(order, (row) => steps[row][axis] ?? 0));
   // The last place is spare: it takes whatever falls off the end.
@@ -54,39 +53,39 @@ async function keptCounts(steps, neighbours) {
     }
   }
 
-  const kept = [];
+  const found = [];
   for (let place = 0; place < order.length; place++) {
     squares.fill(Infinity);
     look(place, 1);
     look(place, -1);
-    kept[order[place]] = neighbours[order[place]].filter((row) => nearest.lastIndexOf(row, count - 1) >= 0).length;
+    found[order[place]] = [...nearest.subarray(0, count)];
     if (place % 100 === 0) await breathe();
   }
-  return kept;
+  return found;
 }
 
 /** A layout for `view.show`, with the summary that figures/map/verdict.py would give it. */
 async function scoredLayout(points, coords, settings, { noun, rules }) {
   const steps = coords.map((point) => point.map((value) => Math.round(value * STEPS)));
-  const kept = await keptCounts(steps, points.neighbours);
   const count = points.neighbours[0].length;
+  const nearest = await nearestOnMap(steps, count);
+  const kept = points.neighbours.map((truly, row) => truly.filter((other) => nearest[row].includes(other)).length);
   const mean = kept.reduce((sum, value) => sum + value) / kept.length;
   const chance = count ** 2 / (kept.length - 1);
   const gain = (mean - chance) / (count - chance);
-  const written = (value) => (value >= 0.095 || !value ? value.toFixed(1) : value.toPrecision(1));
+  const { format, message } = Flatwords;
+  const grade = ["mostly", "partly"].find((_, step) => gain >= rules.marks[step]) ?? "no";
+  const falsely = format.number(count - format.rounded(mean, 1), 1);
   const finding = {
-    topic: "Neighbours",
-    answer: ["Mostly", "Partly"].find((_, grade) => gain >= rules.marks[grade]) ?? "No",
-    reason: `Of the ${count} ${noun}s drawn nearest to each, ${(count - mean).toFixed(1)} on average do not belong there.`,
+    topic: message("map.verdict.neighbours"),
+    grade,
+    answer: message(`map.grade.${grade}`),
+    reason: message("map.verdict.false_neighbours", { count, noun, false: falsely }),
   };
   return {
     coords: steps.map((point) => point.map((value) => value / STEPS)),
     kept,
-    summary: {
-      kept: written(mean),
-      score: `of each ${noun}’s ${count} nearest neighbours; chance would keep ${written(chance)}.`,
-      findings: [finding],
-      settings,
-    },
+    nearest,
+    summary: { kept: format.number(mean, 1), count, chance: format.smallNumber(chance), findings: [finding], settings },
   };
 }

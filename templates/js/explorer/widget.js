@@ -90,16 +90,14 @@ class Explorer extends map.Figure {
       title: `${title}, in ${spaceTitle}`,
       facets: { ...(facets.space && { space: facets.space }), reducer },
     };
-    panel.stage.querySelector(".map-failure").hidden = true;
-    panel.stage.ariaLabel = panel.stage.ariaLabel.replace(/^.*\. (?=Arrow)/s, () => `${panel.entry.title}. `);
     const group = picture.points.groups?.includes(changes.group) ? changes.group : null;
-    return { marks: [], arrows: [], ...revised, turn: null, group };
+    return { marks: [], arrows: [], ...revised, group };
   }
 
-  async render(followWord) {
+  async render() {
     const turn = this.renders + 1;
     this.frame.removeAttribute("data-answered");
-    await super.render(followWord);
+    await super.render();
     if (turn !== this.renders || !this.whole) return;
     // Of the big map's switches, only the model has a say in a map made here.
     for (const { facet, key } of this.data.controls) {

@@ -6,6 +6,7 @@
 
     constructor(view) {
       this.view = view;
+      view.stage.dataset.boxTip = Flatwords.message("map.drag_a_box");
       this.frame = view.stage.appendChild(Flatwords.element("div", { class: "map-box", hidden: "" }));
     }
 
@@ -29,7 +30,7 @@
       const { camera, size } = view;
       const [[x1, y1], [x2, y2]] = [one, other].map((pixel) => map.geometry.fromPixel(pixel, camera, size));
       const box = [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
-      // A solid map's box keeps the angles at which it was drawn, so that it holds the same words as the map turns.
+      // A 3-D map's box keeps the angles at which it was drawn, so that it holds the same words as the map turns.
       if (view.scene.is3d) box.push(camera.yaw, camera.pitch);
       this.arm(false);
       const inside = this.holds(box);

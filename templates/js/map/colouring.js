@@ -1,31 +1,34 @@
-/* Which colour each dot takes. The colours come in the config, from figures/map/look.py. */
+/* Which colour each dot takes. The colours come from figures/map/style.py. */
 (function (map) {
-  /** The groups as they first appear. With more groups than colours, the colours repeat. */
-  const groupsOf = (points) => [...new Set(points.groups ?? [])].filter(Boolean);
-
-  /**
-   * Returns {key, ofRow}: a list of {name, colour}, and each row's place in it. Rows for which `inFocus`
-   * is false take the first entry, which is faint, and is drawn first so that it lies beneath the rest.
-   */
-  function assign(points, layout, colour, inFocus, { faint, plain, ungrouped, groups: palette, placements }) {
-    const key = [
-      { name: "(set aside)", colour: faint },
-      { name: "(no group)", colour: plain },
-    ];
-    let entry = () => 1;
-    if (colour === "placement" && layout.kept) {
-      const count = map.neighbours.count(points);
-      key.push(...placements.map(([name, colour]) => ({ name, colour })));
-      entry = (row) => 2 + Math.min(placements.length - 1, Math.floor((layout.kept[row] * placements.length) / count));
-    } else if (colour === "group" && points.groups) {
-      key[1].colour = ungrouped;
-      const groups = groupsOf(points);
-      const places = new Map(groups.map((name, index) => [name, 2 + index]));
-      key.push(...groups.map((name, index) => ({ name, colour: palette[index % palette.length] })));
-      entry = (row) => places.get(points.groups[row]) ?? 1;
-    }
-    return { key, ofRow: Uint16Array.from(points.words, (_, row) => (inFocus(row) ? entry(row) : 0)) };
+  /** Returns a Map from each group, as it first appears, to its colour. */
+  function groupColours(points, { groupColours: dealt, colours }) {
+    const known = new Map(dealt);
+    const names = [...new Set(points.groups ?? [])].filter(Boolean);
+    return new Map(
+      names.map((name, index) => [name, known.get(name) ?? colours.groups[index % colours.groups.length]]),
+    );
   }
 
-  map.colouring = { groupsOf, assign };
+  /**
+   * Returns {key, ofRow}: a list of {colour, name?}, and each row's index in it. Index 0 is for the rows that
+   * `inFocus` rejects, which are drawn faint and beneath the rest. Index 1 is for rows with no category.
+   */
+  function assign({ points, layout, colour: by }, inFocus, config) {
+    const { faint, plain, ungrouped, placements } = config.colours;
+    const key = [{ colour: faint }, { colour: plain }];
+    let indexOf = () => 1;
+    if (by === "placement" && layout.kept) {
+      const perStep = map.neighbours.count(points) / placements.length;
+      key.push(...placements.map((colour, step) => ({ colour, name: Flatwords.message(`map.placement.${step}`) })));
+      indexOf = (row) => 2 + Math.min(placements.length - 1, Math.floor(layout.kept[row] / perStep));
+    } else if (by === "group" && points.groups) {
+      key[1].colour = ungrouped;
+      const indexes = new Map();
+      for (const [name, colour] of groupColours(points, config)) indexes.set(name, key.push({ name, colour }) - 1);
+      indexOf = (row) => indexes.get(points.groups[row]) ?? 1;
+    }
+    return { key, ofRow: Uint16Array.from(points.words, (_, row) => (inFocus(row) ? indexOf(row) : 0)) };
+  }
+
+  map.colouring = { groupColours, assign };
 })((Flatwords.map ??= {}));

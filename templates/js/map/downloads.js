@@ -1,167 +1,160 @@
 /*
- * A map as it stands, to take away.
- *
- *   figure.offer(Flatwords.map.downloads(figure, () => [{ view, title, subtitle, facets }], columns));
+ * A figure's maps as they stand, for its download menu. Each panel is {view, title, notes, facets}.
+ * The picture is one Vega-Lite chart (figures/map/spec.py), which this file only supplies with rows.
  */
 (function (map) {
-  const DASHES = { lost: [5, 3], false: [1.5, 2.5] };
+  const DASHES = { lost: [5, 3], false: [1.5, 2.5], lengthened: [3, 2] };
   const ALIGNS = { start: "left", middle: "center", end: "right" };
-  const MOST_IN_LEGEND = 16;
-  const LONE_SIZE = 600;
-  const PANEL_SIZE = 400;
-  const light = (colour) => colour;
-  const rounded = (value) => Number(value.toFixed(5));
+  const LINE_HEIGHT = 19;
+  const SWATCH_WIDTH = 16;
+  const LONGEST_NAME = 60;
 
-  /** The rows and parameters that fill in the chart of figures/map/spec.py. Downloads are always light. */
-  function contents(view, size) {
-    const scene = view.sceneAt(size);
-    const { points } = view.shown;
-    const { marks: colours } = view.config.colours;
-    const at = ({ x, y }, suffix = "") => {
-      const [across, up] = map.geometry.fromPixel([x, y], scene.camera, size).map(rounded);
-      return { [`x${suffix}`]: across, [`y${suffix}`]: up };
-    };
-    const onStage = ({ x, y }) => Math.min(x, y) >= 0 && Math.max(x, y) <= size;
-    const line = ({ from, to, kind }) => ({
-      ...at(from),
-      ...at(to, 2),
-      colour: colours[kind] ?? colours.picked,
-      dash: DASHES[kind] ?? [],
-    });
-    // Vega scales a shape by half the root of its size.
-    const sized = ({ scale = 1 }) => ({ size: rounded(4 * scale ** 2) });
-    const leaders = scene.labels
-      .filter(({ leader }) => leader)
-      .map(({ x, y, leader }) => ({ from: { x, y }, to: { x: x + leader[0], y: y + leader[1] } }));
-    const guides = map.overlay.guides(scene).map((ends) => ({ ...line(ends), colour: view.config.colours.faint }));
-    const data = {
-      dots: map.dots
-        .table(scene)
-        .filter(({ row }) => onStage({ x: scene.pixels[row * 3], y: scene.pixels[row * 3 + 1] }))
-        .map(({ row, x, y, bulk, key }) => ({
-          word: points.words[row],
-          x: rounded(x),
-          y: rounded(y),
-          key,
-          bulk: rounded(bulk),
-        })),
-      lines: [...guides, ...[...scene.links, ...scene.arrows, ...leaders].map(line)],
-      heads: scene.arrows
-        .filter(({ to }) => onStage(to))
-        .map((arrow) => ({ ...at(arrow.to), ...sized(arrow), angle: arrow.angle })),
-      marks: scene.marks
-        .filter(onStage)
-        .reverse()
-        .map((mark) => ({ ...at(mark), ...sized(mark), kind: mark.kind })),
-      labels: scene.labels.map(({ text, dx, dy, anchor, bold, kind, ...place }) => ({
-        ...at(place),
-        text,
-        dx,
-        dy,
-        align: ALIGNS[anchor],
-        font: scene.font.size,
-        weight: bold ? "bold" : "normal",
-        colour: colours[kind] ?? (scene.marks.length ? view.config.colours.muted : colours.chosen),
-      })),
-    };
-    const keys = scene.colouring.key.slice(2).map(({ name }) => name);
-    const signals = {
-      ...map.dots.parameters(scene, light),
-      dimming: scene.opacity,
-      legendKeys: keys.length <= MOST_IN_LEGEND ? keys : [],
-      legendFates: view.neighbours.length ? ["kept", "lost", "false"] : [],
-    };
-    return { data, signals };
-  }
-
-  /** One panel as a Vega-Lite spec that stands alone. Parameters belong to a whole chart, so panels get plain values. */
-  function filledSpec(spec, panel, size) {
-    const { data, signals } = contents(panel.view, size);
-    const { opacity } = spec.layer[0].mark;
-    const layers = JSON.parse(JSON.stringify(spec.layer), (_, part) =>
-      Object.hasOwn(signals, part?.expr ?? "") ? signals[part.expr] : part,
-    );
-    Object.assign(layers[0].mark, {
-      size: { expr: `${signals.area} * datum.bulk` },
-      opacity: { expr: opacity.expr.replace("dimming", signals.dimming) },
-    });
-    layers[0].encoding.fill.scale.range = signals.colours;
-    // Vega gives a chart with an empty legend an infinite size.
-    for (const channel of layers.flatMap(({ encoding }) => Object.values(encoding))) {
-      if (channel.legend?.values.length === 0) channel.legend = null;
+  /** Breaks items into lines no wider than `width`. */
+  function wrap(items, widthOf, width) {
+    const lines = [];
+    let used = Infinity;
+    for (const item of items) {
+      if (used + widthOf(item) > width) {
+        lines.push([]);
+        used = 0;
+      }
+      lines[lines.length - 1].push({ item, x: used });
+      used += widthOf(item);
     }
-    const layer = layers.map((one) => ({ ...one, data: { values: data[one.data.name] } }));
-    return { title: titleOf(panel), width: size, height: size, resolve: spec.resolve, layer };
+    return lines;
   }
 
-  const titleOf = ({ title, subtitle }) => ({ text: title, subtitle: subtitle ?? "" });
+  function textRow(text, x, y, fill, { fontSize = 13, bold = false, align = "left" } = {}) {
+    return { layer: "text", text, x, y, fill, fontSize, align, fontWeight: bold ? "bold" : "normal" };
+  }
 
-  async function picture(figure, chart, panel, size) {
-    const { data, signals } = contents(panel.view, size);
-    const legends = chart.legends.filter(({ values }) => signals[values.signal].length);
-    const titled = { ...chart, legends, title: { ...titleOf(panel), anchor: "start", frame: "group", offset: 8 } };
-    const embed = await figure.vega();
-    const { view } = await embed(Flatwords.element("div"), titled, {
-      data,
-      signals: { ...signals, width: size, height: size },
+  const widthOf = (text, bold) => map.labels.measure(`${text} `, `${bold ? "bold " : ""}13px Helvetica, Arial`);
+
+  /** The title and notes, above the stage. */
+  function headingRows({ title, notes, view }, size) {
+    const lines = [title, ...notes].flatMap((text, index) => {
+      const bold = index === 0;
+      return wrap(text.split(" "), (word) => widthOf(word, bold), size).map((words) => ({ words, bold }));
     });
-    const text = await view.toSVG();
-    view.finalize();
-    return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    return lines.map(({ words, bold }, index) => {
+      const text = words.map(({ item }) => item).join(" ");
+      return textRow(text, 0, (index - lines.length) * LINE_HEIGHT, view.config.colours.marks.chosen, { bold });
+    });
   }
 
-  function downloads(figure, allPanels, columns = 1) {
-    const panels = () => allPanels().filter(({ view }) => view.scene);
-    const size = columns > 1 ? PANEL_SIZE : LONE_SIZE;
-    const charts = () => figure.load(allPanels()[0].view.config.downloadsFile);
+  /** The colours and marks that are in use, below the stage. Groups are left out once their colours repeat. */
+  function legendRows({ colouring, neighbours, config: { colours, shapes } }, size) {
+    const used = new Set(colouring.ofRow);
+    const named = colouring.key.filter(({ name }, index) => name && used.has(index));
+    const fates = ["kept", "lost", "false"].filter((fate) => neighbours.some((one) => one.fate === fate));
+    const lines = [
+      fates.map((fate) => [Flatwords.message(`map.fate.${fate}`), colours.marks[fate], shapes[fate]]),
+      (named.length <= colours.groups.length ? named : []).map(({ name, colour }) => [name, colour, shapes.picked]),
+    ]
+      .map((entries) => entries.map(([name, ...symbol]) => [map.labels.shorten(name, LONGEST_NAME), ...symbol]))
+      .flatMap((entries) => wrap(entries, ([name]) => widthOf(name) + 2 * SWATCH_WIDTH, size));
+    return lines.flatMap((line, index) =>
+      line.flatMap(({ item: [name, fill, shape], x }) => {
+        const y = size + (index + 1) * LINE_HEIGHT;
+        return [
+          { layer: "symbol", x: x + 6, y, fill, shape, angle: 0 },
+          textRow(name, x + SWATCH_WIDTH, y, colours.marks.chosen),
+        ];
+      }),
+    );
+  }
+
+  /** What is on the stage, in pixels. */
+  function stageRows(view, size) {
+    const scene = view.sceneAt(size);
+    const { colours, shapes } = view.config;
+    const { key, ofRow } = scene.colouring;
+    const onStage = ({ x, y }) => Math.min(x, y) >= 0 && Math.max(x, y) <= size;
+    const dots = map.dots.drawingOrder(scene.colouring).map((row) => ({
+      layer: "dot",
+      word: view.shown.points.words[row],
+      x: scene.pixels[row * 3],
+      y: scene.pixels[row * 3 + 1],
+      fill: key[ofRow[row]].colour,
+      size: (2 * scene.radius * map.dots.depthScale(scene.pixels[row * 3 + 2])) ** 2,
+      opacity: scene.opacity * map.dots.OPACITY,
+    }));
+    const lines = scene.lines.map(({ role, kind, spot, from, to }) => ({
+      layer: "line",
+      x: from.x,
+      y: from.y,
+      x2: to.x,
+      y2: to.y,
+      stroke: role === "guide" ? colours.ungrouped : (colours.marks[kind] ?? colours.marks.picked),
+      strokeDash: (role !== "leader" && DASHES[kind]) || [],
+      strokeWidth: spot ? 2.4 : 1.2,
+    }));
+    const symbols = [
+      ...scene.arrows.map(({ to, angle }) => ({ ...to, angle, shape: shapes.arrow, fill: colours.marks.picked })),
+      ...scene.marks.map(({ x, y, kind }) => ({ x, y, angle: 0, shape: shapes[kind], fill: colours.marks[kind] })),
+    ].map((symbol) => ({ layer: "symbol", ...symbol }));
+    const plain = scene.marks.length ? colours.muted : colours.marks.chosen;
+    const labels = scene.labels.map(({ text, x, y, dx, dy, kind, bold, anchor }) =>
+      textRow(text, x + dx, y + dy, colours.marks[kind] ?? plain, {
+        fontSize: scene.font.size,
+        bold,
+        align: ALIGNS[anchor],
+      }),
+    );
+    return [...dots.filter(onStage), ...lines, ...symbols.filter(onStage).reverse(), ...labels];
+  }
+
+  function chartRows(panels, size) {
+    const rounded = (value) => (typeof value === "number" ? Flatwords.format.rounded(value, 2) : value);
+    return panels.flatMap((panel, index) => {
+      const { view } = panel;
+      const drawn = view.scene ? [...stageRows(view, size), ...legendRows(view, size)] : [];
+      return [...headingRows(panel, size), ...drawn].map((row) =>
+        Object.fromEntries([["panel", index], ...Object.entries(row).map(([name, value]) => [name, rounded(value)])]),
+      );
+    });
+  }
+
+  /** The closeness on screen, as a number that a spreadsheet can sort. */
+  function csvNumber(closeness) {
+    const text = map.neighbours.closenessText(closeness);
+    return text && Number(text.replace("−", "-").replaceAll(",", ""));
+  }
+
+  /** A line for each row in focus, and for the chosen word and its neighbours, which come first. */
+  function tableRows({ view, facets }) {
+    if (!view.scene) return [];
+    const { points, layout, word } = view.shown;
+    const related = new Map(view.neighbours.map((neighbour) => [neighbour.row, neighbour]));
+    const chosen = related.size ? [map.scene.rowOf(points, word)] : [];
+    const measure = points.metric === "euclidean" ? "distance" : "cosine";
+    const relation = ({ fate, closeness } = {}) => ({ chosen: word, neighbour: fate, [measure]: csvNumber(closeness) });
+    return [...new Set([...chosen, ...related.keys(), ...view.rowsInFocus()])].map((row) => ({
+      ...facets,
+      word: points.words[row],
+      ...(points.labels && { label: points.labels[row] }),
+      ...(points.groups && { group: points.groups[row] }),
+      ...Object.fromEntries(layout.coords[row].map((value, axis) => ["xyz"[axis], value])),
+      ...(layout.kept && { kept: layout.kept[row] }),
+      ...(related.size && relation(related.get(row))),
+    }));
+  }
+
+  /** Returns what `figure.offer` takes. `panels` is called at each download. */
+  map.downloads = (figure, panels, columns) => {
+    const charts = () => figure.load(figure.data.config.downloadFile);
     return {
       async svg() {
-        const { chart } = await charts();
-        const pictures = await Promise.all(panels().map((panel) => picture(figure, chart, panel, size)));
-        const [wide, high] = ["width", "height"].map((side) =>
-          Math.max(0, ...pictures.map((one) => Number(one.getAttribute(side)))),
-        );
-        pictures.forEach((one, index) => {
-          one.setAttribute("x", (index % columns) * wide);
-          one.setAttribute("y", Math.floor(index / columns) * high);
-        });
-        const [width, height] = [
-          Math.min(columns, pictures.length) * wide,
-          Math.ceil(pictures.length / columns) * high,
-        ];
-        const paper = Flatwords.svg("rect", { width, height, fill: allPanels()[0].view.config.colours.paper });
-        const sheet = Flatwords.svg("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, paper, pictures);
-        return new XMLSerializer().serializeToString(sheet);
+        const [{ chart, size }, embed] = await Promise.all([charts(), figure.vega()]);
+        const grid = { ...chart, layout: { ...chart.layout, columns } };
+        const { view } = await embed(Flatwords.element("div"), grid, { data: { rows: chartRows(panels(), size) } });
+        return view.toSVG().finally(() => view.finalize());
       },
       async spec() {
-        const { spec } = await charts();
-        const concat = panels().map((panel) => filledSpec(spec, panel, size));
-        const scale = { x: "independent", y: "independent", fill: "independent", shape: "independent" };
-        const whole = concat.length === 1 ? concat[0] : { columns, concat, resolve: { scale } };
-        return {
-          $schema: spec.$schema,
-          config: { ...spec.config, background: allPanels()[0].view.config.colours.paper },
-          ...whole,
-        };
+        const { spec, size } = await charts();
+        return { ...spec, columns, data: { values: chartRows(panels(), size) } };
       },
-      rows: () =>
-        panels()
-          .filter(
-            (panel, index, all) => all.findIndex(({ view }) => view.shown.layout === panel.view.shown.layout) === index,
-          )
-          .flatMap(({ view, facets }) => {
-            const { points, layout } = view.shown;
-            return view.rowsInFocus().map((row) => ({
-              ...facets,
-              word: points.words[row],
-              ...(points.labels && { label: points.labels[row] }),
-              ...(points.groups && { group: points.groups[row] }),
-              ...Object.fromEntries(layout.coords[row].map((value, axis) => ["xyz"[axis], value])),
-              ...(layout.kept && { kept: layout.kept[row] }),
-            }));
-          }),
+      rows: () => panels().flatMap(tableRows),
     };
-  }
-
-  map.downloads = downloads;
+  };
 })((Flatwords.map ??= {}));

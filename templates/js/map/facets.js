@@ -1,8 +1,8 @@
-/* Which map a figure's controls ask for, and the scrubber that plays through them. */
+/* Which map a figure's controls ask for, and the Play button that steps through them. */
 (function (map) {
   const FRAME_MILLISECONDS = 260;
 
-  /** The entry that best has the wanted facets. It follows `closest` in figures/map/choices.py. */
+  /** The entry that best has the wanted facets. tests/cases/map.json holds it to figures/map/choices.py. */
   function closest(entries, wanted, asked) {
     const misses = ({ facets }) =>
       [
@@ -34,7 +34,7 @@
       );
     }
 
-    /** What the other controls must become so that none claims a setting that the maps do not have. */
+    /** New values for the controls that name a setting which the maps on show do not have. */
     corrections(changed) {
       const { data, state } = this.figure;
       const touched = data.controls.filter(({ key }) => changed.has(key));
@@ -68,7 +68,7 @@
       const { data, state, load } = this.figure;
       const { key, values } = data.controls.find((control) => control.key === button.dataset.play);
       const run = (this.playing = { button });
-      button.textContent = "Pause";
+      button.textContent = Flatwords.message("map.button.pause");
       const frames = values.slice((values.indexOf(state.get(key)) + 1) % values.length);
       const loads = frames.map((value) =>
         Promise.allSettled(this.entries({ [key]: value }).map(({ layout }) => layout && load(layout))),
@@ -83,11 +83,12 @@
     }
 
     #pause() {
-      if (this.playing) this.playing.button.textContent = "Play";
+      if (this.playing) this.playing.button.textContent = Flatwords.message("map.button.play");
       this.playing = null;
     }
   }
 
   map.Facets = Facets;
+  map.closestEntry = closest;
   map.FRAME_MILLISECONDS = FRAME_MILLISECONDS;
 })((Flatwords.map ??= {}));

@@ -9,14 +9,16 @@
   const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
   /**
-   * Turn a layout, centre it and scale all its axes alike to fit. A solid one fits a ball, so that no
+   * Rotate a layout, centre it and scale all its axes alike to fit. A 3-D one fits a sphere, so that no
    * rotation takes it off the stage. Returns x, y, z per row, and the function that places any other point.
    */
-  function fit(coords, turn) {
+  function fit(coords, rotation) {
     const dims = coords[0].length;
-    const turned = (point) =>
-      turn ? point.map((_, axis) => point.reduce((sum, value, from) => sum + value * turn[from][axis], 0)) : point;
-    const points = coords.map(turned);
+    const rotated = (point) =>
+      rotation
+        ? point.map((_, axis) => point.reduce((sum, value, from) => sum + value * rotation[from][axis], 0))
+        : point;
+    const points = coords.map(rotated);
     const centre = [0, 0, 0];
     let radius = 0;
     for (let axis = 0; axis < dims; axis++) {
@@ -38,21 +40,22 @@
     points.forEach((point, row) => {
       for (let axis = 0; axis < dims; axis++) xyz[row * 3 + axis] = (point[axis] - centre[axis]) / radius;
     });
-    const place = (point) => centre.map((middle, axis) => ((turned(point)[axis] ?? 0) - middle) / radius);
+    const place = (point) => centre.map((middle, axis) => ((rotated(point)[axis] ?? 0) - middle) / radius);
     return { xyz, place };
   }
 
-  /** Spin about the upright axis, then tip towards the reader. */
+  /** Apply yaw about the vertical axis, then pitch about the horizontal one. */
   function rotate(xyz, { yaw, pitch }) {
     if (!yaw && !pitch) return xyz;
-    const [spin, tip] = [yaw, pitch].map((degrees) => (degrees * Math.PI) / 180);
-    const [cosSpin, sinSpin, cosTip, sinTip] = [Math.cos(spin), Math.sin(spin), Math.cos(tip), Math.sin(tip)];
+    const [cosYaw, sinYaw, cosPitch, sinPitch] = [yaw, pitch]
+      .map((degrees) => (degrees * Math.PI) / 180)
+      .flatMap((angle) => [Math.cos(angle), Math.sin(angle)]);
     const rotated = new Float32Array(xyz.length);
     for (let at = 0; at < xyz.length; at += 3) {
-      const depth = xyz[at + 2] * cosSpin - xyz[at] * sinSpin;
-      rotated[at] = xyz[at] * cosSpin + xyz[at + 2] * sinSpin;
-      rotated[at + 1] = xyz[at + 1] * cosTip - depth * sinTip;
-      rotated[at + 2] = xyz[at + 1] * sinTip + depth * cosTip;
+      const depth = xyz[at + 2] * cosYaw - xyz[at] * sinYaw;
+      rotated[at] = xyz[at] * cosYaw + xyz[at + 2] * sinYaw;
+      rotated[at + 1] = xyz[at + 1] * cosPitch - depth * sinPitch;
+      rotated[at + 2] = xyz[at + 1] * sinPitch + depth * cosPitch;
     }
     return rotated;
   }
@@ -89,7 +92,7 @@
     };
   }
 
-  /** Zoom by a factor, and panZoom what lay under one pixel to another. */
+  /** Zoom by a factor, and move what lay under one pixel to another. */
   function panZoom(camera, size, from, to, factor = 1) {
     const [x, y] = fromPixel(from, camera, size);
     const zoomed = { ...camera, zoom: clamp(camera.zoom * factor, 1, MOST_ZOOM), x: 0, y: 0 };
@@ -121,8 +124,8 @@
   function lowestCost(pixels, [across, down], limit, cost) {
     let best = -1;
     for (let at = 0; at < pixels.length; at += 3) {
-      const price = cost(pixels[at] - across, pixels[at + 1] - down, at / 3);
-      if (price < limit) [limit, best] = [price, at / 3];
+      const value = cost(pixels[at] - across, pixels[at + 1] - down, at / 3);
+      if (value < limit) [limit, best] = [value, at / 3];
     }
     return best;
   }

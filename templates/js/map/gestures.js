@@ -1,4 +1,4 @@
-/* Mouse, touch and keys on a map's stage. The wheel and an upright swipe belong to the page, which must scroll. */
+/* Mouse, touch and keys on a map's stage. The wheel and a vertical swipe are left to scroll the page. */
 (function (map) {
   const { panZoom, constrain } = map.geometry;
   const TAP_SLOP = 6;
@@ -14,7 +14,8 @@
 
   const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
   const between = (one, other) => [(one[0] + other[0]) / 2, (one[1] + other[1]) / 2];
-  const turned = (camera, across, down) => constrain({ ...camera, yaw: camera.yaw + across, pitch: camera.pitch + down });
+  const rotated = (camera, across, down) =>
+    constrain({ ...camera, yaw: camera.yaw + across, pitch: camera.pitch + down });
 
   function listenToPointers(view) {
     const { stage } = view;
@@ -43,9 +44,9 @@
       if (!before)
         return view.hover.at(isOurs(event) && event.pointerType !== "touch" ? view.hover.rowNear(here, 48) : -1);
       if (!drag.moved && apart(here, drag.start) < TAP_SLOP) return;
-      // The browser takes a moment to claim an upright swipe for scrolling. The map must not stir meanwhile.
-      const upright = Math.abs(here[1] - drag.start[1]) > Math.abs(here[0] - drag.start[0]);
-      if (!drag.moved) drag.scrolling = event.pointerType === "touch" && upright && !drag.boxing;
+      // The browser takes a moment to claim a vertical swipe for scrolling. The map must not move meanwhile.
+      const vertical = Math.abs(here[1] - drag.start[1]) > Math.abs(here[0] - drag.start[0]);
+      if (!drag.moved) drag.scrolling = event.pointerType === "touch" && vertical && !drag.boxing;
       drag.moved = true;
       pointers.set(event.pointerId, here);
       const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
@@ -59,7 +60,7 @@
         view.boxSelect.outline(drag.start, here);
       } else if (view.scene?.is3d) {
         const rate = DEGREES_ACROSS_STAGE / size;
-        view.moveCamera(turned(camera, (here[0] - before[0]) * rate, (here[1] - before[1]) * rate));
+        view.moveCamera(rotated(camera, (here[0] - before[0]) * rate, (here[1] - before[1]) * rate));
       } else {
         view.moveCamera(panZoom(camera, size, before, here));
       }
@@ -90,7 +91,7 @@
     stage.addEventListener("pointerup", lift);
     stage.addEventListener("pointercancel", lift);
     stage.addEventListener("pointerleave", () => view.hover.at(-1));
-    // Without this, two pointers that drift up or down together would scroll the page in mid-pinch.
+    // Without this, two fingers that drift up or down together would scroll the page in mid-pinch.
     stage.addEventListener(
       "touchmove",
       (event) => {
@@ -118,7 +119,8 @@
       const { camera, size, scene } = view;
       const middle = [size / 2, size / 2];
       if (scene.is3d === shift) view.hover.step(across, down);
-      else if (scene.is3d) view.moveCamera(turned(camera, across * KEY_DEGREES, down * KEY_DEGREES), { thenCommit: true });
+      else if (scene.is3d)
+        view.moveCamera(rotated(camera, across * KEY_DEGREES, down * KEY_DEGREES), { thenCommit: true });
       else
         view.moveCamera(panZoom(camera, size, middle, [size * (0.5 - across / 8), size * (0.5 - down / 8)]), {
           thenCommit: true,

@@ -39,13 +39,13 @@
       const { shown, size } = this.view;
       const { points, layout } = shown;
       const [x, y] = this.view.pixelOf(row);
-      const kept = layout.kept && `keeps ${layout.kept[row]} of ${map.neighbours.count(points)}`;
+      const kept = layout.kept && map.captions.rowScore(shown, row);
       this.name.textContent = map.labels.shorten(map.scene.labelOf(points, row), LONGEST_TIP);
       this.note.textContent = [points.groups?.[row], kept].filter(Boolean).join(" · ");
       this.ring.style.transform = `translate(${x}px, ${y}px)`;
-      // The tip slides along itself as the point nears an edge, so it stays on the stage unmeasured.
-      const upright = y < size / 3 ? `${y + 14}px` : `calc(${y - 14}px - 100%)`;
-      this.tip.style.transform = `translate(calc(${x}px - ${(100 * x) / size}%), ${upright})`;
+      // Shifting the tip by a share of its own width keeps it on the stage without measuring it.
+      const vertical = y < size / 3 ? `${y + 14}px` : `calc(${y - 14}px - 100%)`;
+      this.tip.style.transform = `translate(calc(${x}px - ${(100 * x) / size}%), ${vertical})`;
     }
 
     /** Point at the next word in a direction, favouring those that lie straight ahead, and say its name. */
@@ -56,7 +56,9 @@
       const from = this.row >= 0 ? this.row : map.scene.rowOf(points, word);
       const cost = (dx, dy, row) => {
         const ahead = dx * across + dy * down;
-        return ahead > 0 && colouring.ofRow[row] && row !== from ? ahead + 2 * Math.abs(dx * down - dy * across) : Infinity;
+        return ahead > 0 && colouring.ofRow[row] && row !== from
+          ? ahead + 2 * Math.abs(dx * down - dy * across)
+          : Infinity;
       };
       const next =
         from === undefined

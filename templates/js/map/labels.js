@@ -1,6 +1,7 @@
 /* Labels that never overlap. Words are tried in order, so zooming in makes room for the later ones. */
 (function (map) {
   // A slot is a direction from the point and a ring around it, numbered as in figures/map/labels.py.
+  // tests/cases/map.json holds the two to the same placement.
   const DIRECTIONS = [
     [1, 0],
     [-1, 0],
@@ -105,7 +106,7 @@
         if (!grid.isFree(box)) continue;
         grid.take([box[0], box[1], wide + 2 * margin, high + 2 * margin]);
         const anchor = ["end", "middle", "start"][across + 1];
-        const leader = ring ? [across * reach, down * reach] : null;
+        const leader = ring ? { x: point.x + across * reach, y: point.y + down * reach } : null;
         labels.push({ ...point, text, slot, dx: across * (reach + 1), dy: box[1] - point.y, anchor, leader, box });
         return;
       }

@@ -1,11 +1,11 @@
-/* What a view puts on its stage: the dots, and the overlay above them. It takes over from the still picture. */
+/* The two layers of a live map, dots and overlay, which replace the still picture. */
 (function (map) {
   class Layers {
     /** The slots that labels had when the map was last at rest, by row. */
     #hints = new Map();
 
-    constructor(stage) {
-      this.stage = stage;
+    constructor(stage, config) {
+      Object.assign(this, { stage, config });
       this.element = Flatwords.element("div", { class: "map-layers" });
       stage.prepend(this.element);
       this.dots = new map.dots.Dots(this.element);
@@ -21,10 +21,11 @@
     }
 
     measure() {
-      const style = getComputedStyle(this.overlay);
+      const { tiers } = this.config;
       this.size = this.stage.clientWidth;
-      this.font = { size: parseFloat(style.fontSize), family: style.fontFamily };
-      this.dotScale = Number(style.getPropertyValue("--dot-scale"));
+      const tier = tiers.find(({ widest }) => this.size < widest) ?? tiers[tiers.length - 1];
+      this.font = { size: tier.font, family: getComputedStyle(this.overlay).fontFamily };
+      this.dotScale = tier.dot_scale;
     }
 
     /**
@@ -52,8 +53,9 @@
       );
       classList.toggle("is-3d", scene.is3d);
       classList.toggle("is-movable", scene.is3d || scene.camera.zoom > 1);
+      this.stage.dataset.tip = scene.is3d ? Flatwords.message("map.drag_to_turn") : "";
       this.dots.draw(scene);
-      map.overlay.draw(this.overlay, scene);
+      map.overlay.draw(this.overlay, scene, this.config.shapes);
       if (scene.moving) return;
       this.#hints = new Map(scene.labels.filter(({ row }) => row >= 0).map(({ row, slot }) => [row, slot]));
       this.#still?.remove();

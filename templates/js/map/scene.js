@@ -1,6 +1,6 @@
-/* From what a view has been told to show, to everything that is on its stage, in pixels. */
+/* Lays out everything on a view's stage, in pixels. The live map and its downloads both draw this scene. */
 (function (map) {
-  const { geometry, labels, overlay } = map;
+  const { annotations, geometry, labels } = map;
   const AREA_PER_DOT = 600;
   const BEHIND_MARKS = 0.5;
   const indexes = new WeakMap();
@@ -13,7 +13,7 @@
 
   const labelOf = (points, row) => (points.labels ?? points.words)[row];
 
-  /** Dots shrink as they crowd, as in figures/map/still.py, and grow again as the reader zooms in. */
+  /** Dots shrink as they crowd, and grow again on zooming in. figures/map/still.py has the same formulas. */
   const dotRadius = (count, zoom) => geometry.clamp(11 * count ** -0.24 * zoom ** 0.35, 1, 4.2);
 
   /** They fade as they crowd too, so that labels can be read over them. */
@@ -63,33 +63,46 @@
     const [grouped, others] = [[], []];
     for (let row = 0; row < points.words.length; row++) {
       const away = Math.max(Math.abs(pixels[row * 3] - size / 2), Math.abs(pixels[row * 3 + 1] - size / 2));
-      if (away <= size / 2 && colouring.ofRow[row] && !marked.has(row)) (points.groups?.[row] ? grouped : others).push(row);
+      if (away <= size / 2 && colouring.ofRow[row] && !marked.has(row))
+        (points.groups?.[row] ? grouped : others).push(row);
     }
-    const inSight = grouped.concat(others);
-    const crowded = inSight.length * AREA_PER_DOT > size * size;
+    const visible = grouped.concat(others);
+    const crowded = visible.length * AREA_PER_DOT > size * size;
     // In motion only the labels that were already showing are tried, so that the eye can follow them.
     const few = shown.labels === "few";
     const tried =
-      !shown.labels || (few && inSight.length > labels.MOST_TRIES)
+      !shown.labels || (few && visible.length > labels.MOST_TRIES)
         ? []
         : moving
-          ? inSight.filter((row) => hints.has(row))
-          : inSight;
+          ? visible.filter((row) => hints.has(row))
+          : visible;
     const plain = tried.slice(0, labels.MOST_TRIES).map(pointAt);
-    const manner = { overDots: crowded && !few, spaced: crowded || few };
+    const spacing = { overDots: crowded && !few, spaced: crowded || few };
 
     const radius = dotRadius(points.words.length, camera.zoom) * frame.dotScale;
-    const titles = shown.axes ? overlay.axisTitles(shown.axes, size, font) : [];
+    const titles = shown.axes ? annotations.axisTitles(shown.axes, size, font) : [];
     const arrows = shown.arrows
       .map((pair) => pair.map((word) => rowOf(points, word)))
       .filter((rows) => !rows.includes(undefined))
-      .map((rows) => overlay.arrowBetween(...rows.map(pointAt)));
-    for (const { rows, scale } of arrows.filter(({ scale }) => scale < 1)) {
-      for (const mark of marks.filter(({ row, kind }) => kind === "picked" && rows.includes(row)))
-        mark.scale = Math.min(mark.scale ?? 1, scale);
-    }
-    const taken = [...frame.taken, ...titles.map(({ box }) => box), ...arrows.flatMap(({ ends }) => ends)];
+      .map((rows) => rows.map(pointAt))
+      .filter(([tail, head]) => tail.x !== head.x || tail.y !== head.y)
+      .map(([tail, head]) => annotations.arrow(tail, head));
+    const taken = [...frame.taken, ...titles.map(({ box }) => box), ...arrows.flatMap(({ boxes }) => boxes)];
+    const placed = labels.place({ marks, plain, ...spacing, size, font, radius, hints, taken });
+
+    const is3d = shown.layout.coords[0].length === 3;
     const related = new Set(frame.neighbours.map(({ row }) => row));
+    const lines = [
+      ...(is3d ? annotations.greatCircles(frame) : []),
+      ...(shown.axes ? annotations.axisLines(pointNear([0, 0]), size) : []),
+      ...marks
+        .filter(({ row }) => related.has(row))
+        .map((mark) => ({ ...mark, role: "link", from: marks[0], to: mark })),
+      ...arrows,
+      ...placed
+        .filter(({ leader }) => leader)
+        .map(({ x, y, kind, leader }) => ({ role: "leader", kind, from: { x, y }, to: leader })),
+    ];
     return {
       ...frame,
       pixels,
@@ -97,11 +110,10 @@
       crowded,
       opacity: dotOpacity(points.words.length, camera.zoom) * (marks.length && !shown.group ? BEHIND_MARKS : 1),
       marks,
-      is3d: shown.layout.coords[0].length === 3,
-      origin: shown.axes && pointNear([0, 0]),
-      links: marks.filter(({ row }) => related.has(row)).map((mark) => ({ ...mark, from: marks[0], to: mark })),
+      is3d,
+      lines,
       arrows,
-      labels: [...labels.place({ marks, plain, ...manner, size, font, radius, hints, taken }), ...titles],
+      labels: [...placed, ...titles],
     };
   }
 

@@ -12,11 +12,12 @@
    * handlers, and spread `read(view)` into `view.show`. While `writing` is true, a change of state is only the
    * camera reporting where it already is, and needs no drawing.
    */
-  function bindViewState(state, suffix = "", initialZoom = "1,0,0") {
+  function bindViewState(state, suffix, initialZoom, is3d) {
     const [zoomKey, turnKey, boxKey] = ["zoom", "turn", "box"].map((key) => key + suffix);
     state.declare(zoomKey, initialZoom, (text) => holds(3)(text) && numbers(text)[0] >= 1);
     state.declare(turnKey, "0,0", holds(2));
     state.declare(boxKey, "", holds(4, 6));
+    state.linkOnlyIf([turnKey], is3d);
     const textOf = ({ zoom, x, y, yaw, pitch }) => ({
       [zoomKey]: written([zoom, x, y], 4),
       [turnKey]: written([yaw, pitch], 1),

@@ -1,32 +1,24 @@
 /*
- * One live map. Everything that draws a scatter is built on this.
+ * One live scatter. It reports what the reader does; its owner decides what follows, and calls `show`.
  *
  *   const view = new Flatwords.map.View(stage, config, { choose(word) {}, box(box) {}, camera(camera) {} });
  *   view.show({ points, layout, word: "king" });
  *
- * `stage` is the .map-stage of the macro `stage` in figures/map-parts.html, and `config` is `Payload().config()` of
- * figures/map/payload.py, whose `files` must be published. Load the scripts "map" and the styles "map.css".
- * The view only reports what the reader does: `choose` (a word, or null), `box` ([left, bottom, right, top], or
- * null) and `camera`. The owner decides, and calls `show`. The camera alone moves of its own accord.
+ * `stage` comes from the macro `stage` in figures/map-parts.html, and `config` from figures/map/payload.py.
+ * Only the camera moves without the owner's say.
  *
  * show(changes, milliseconds = 0) changes these and leaves the rest. Given time, points glide there, matched by word.
- *   points   {words, labels?, groups?, neighbours?, closeness?, metric?}, as in records.py. Without neighbours,
- *            a chosen word is marked alone.
- *   layout   {coords, kept?}: two or three numbers a row, at any scale. null empties the stage.
- *   turn     a square matrix that turns the layout for display, or null
- *   axes     {x: [low end, high end], y: [low end, high end]}: titles, with lines through the origin; or null
- *   word     the chosen word, or null;   spot: one of its neighbours, to put in the spotlight
- *   colour   "group", "placement" or "none";   labels: false hides them, and "few" keeps them off the dots
- *   group    the one group to show;   box: the one region to show
- *   marks    [{word} or {at: [x, y], text}], each with an optional kind: "picked" (the default) or "chosen"
- *   arrows   [[from word, to word]]
- *   camera   see geometry.js; geometry.HOME shows everything
- *
- * To read: view.neighbours ([{row, fate, closeness}] of the chosen word), view.rowsInFocus(), view.camera, view.shown.
- * To call: view.start(await figure.vega()); view.restyle() when the theme changes; view.zoomBy(), view.reset().
- * map.viewport (viewport.js) finds cameras, such as one on the chosen word.
- * Beside it: map.bindSearch (search.js), map.WordPanel (word-panel.js), map.downloads (downloads.js),
- * map.bindViewState (view-state.js), and map.neighbours.nearestOnMap (neighbours.js) to score a layout made in the page.
+ *   points    {words, labels?, groups?, neighbours?, closeness?, metric?}, as in records.py
+ *   layout    {coords, kept?, nearest?, ties?, false_closeness?}, likewise, at any scale. null empties the stage.
+ *             Without `neighbours` and `nearest`, a chosen word is marked alone.
+ *   rotation  an orthogonal matrix that is applied to the layout for display, or null
+ *   axes      {x: [low end, high end], y: [low end, high end]}: titles, with lines through the origin; or null
+ *   word      the chosen word, or null;   spot: one of its neighbours, to emphasise
+ *   colour    "group", "placement" or "none";   labels: false hides them, and "few" keeps them off the dots
+ *   group     the one group to show;   box: the one region to show, as [left, bottom, right, top]
+ *   marks     [{word} or {at: [x, y], text}], each with an optional kind: "picked" (the default) or "chosen"
+ *   arrows    [[from word, to word]]
+ *   camera    see geometry.js; viewport.js finds useful ones
  */
 (function (map) {
   const { geometry } = map;
@@ -42,7 +34,7 @@
     shown = {
       points: null,
       layout: null,
-      turn: null,
+      rotation: null,
       axes: null,
       word: null,
       spot: null,
@@ -63,7 +55,7 @@
 
     constructor(stage, config, on = {}) {
       Object.assign(this, { stage, config, on });
-      this.layers = new map.Layers(stage);
+      this.layers = new map.Layers(stage, config);
       this.boxSelect = new map.BoxSelect(this);
       this.hover = new map.Hover(this);
       this.buttons = stage.querySelector(".map-buttons");
@@ -109,14 +101,14 @@
 
     show({ camera = this.camera, ...changes }, milliseconds = 0) {
       const before = { ...this.shown, xyz: this.xyz, camera: this.scene?.camera };
-      const { points, layout, turn, word } = Object.assign(this.shown, changes);
+      const { points, layout, rotation, word } = Object.assign(this.shown, changes);
       this.hover.at(-1);
       if (!layout) return this.#clear();
       this.camera = geometry.constrain(layout.coords[0].length === 3 ? camera : { ...camera, yaw: 0, pitch: 0 });
-      this.fitted = this.#memo("fit", [layout.coords, turn], () => geometry.fit(layout.coords, turn));
+      this.fitted = this.#memo("fit", [layout.coords, rotation], () => geometry.fit(layout.coords, rotation));
       const row = map.scene.rowOf(points, word);
-      this.neighbours = this.#memo("neighbours", [points.neighbours, layout.coords, row], () =>
-        row === undefined || !points.neighbours ? [] : map.neighbours.compare(points, layout, row),
+      this.neighbours = this.#memo("neighbours", [points.neighbours, layout.nearest, row], () =>
+        row === undefined || !points.neighbours || !layout.nearest ? [] : map.neighbours.compare(points, layout, row),
       );
       const sources =
         before.points &&
@@ -126,8 +118,8 @@
 
       const target = this.fitted.xyz;
       const moved = before.xyz !== target;
-      const still = !before.camera || !milliseconds || Flatwords.reducedMotion();
-      if (still || (!moved && same(before.camera, this.camera))) return this.#draw();
+      const instant = !before.camera || !milliseconds || Flatwords.reducedMotion();
+      if (instant || (!moved && same(before.camera, this.camera))) return this.#draw();
       const start = sources
         ? target.map((value, at) => before.xyz[sources[Math.floor(at / 3)] * 3 + (at % 3)] ?? value)
         : before.xyz;
@@ -155,7 +147,7 @@
       }
     }
 
-    /** End a gesture: draw properly, and tell the owner. */
+    /** End a gesture: redraw, and report the camera. */
     commitCamera() {
       if (!this.#cameraMoved) return;
       this.#cameraMoved = false;
@@ -181,7 +173,7 @@
       if (row >= 0) this.on.choose?.(this.shown.points.words[row]);
     }
 
-    /** Glide to a camera, and tell the owner. */
+    /** Animate to a camera, and report it. */
     flyTo(camera) {
       this.show({ camera }, ZOOM_MILLISECONDS);
       this.on.camera?.(this.camera);
@@ -191,7 +183,7 @@
       return [...geometry.toPixels(this.rotated.subarray(row * 3, row * 3 + 3), this.camera, this.size)];
     }
 
-    /** Work something out again only when what it depends on has changed. */
+    /** Recomputes a value only when one of its inputs has changed. */
     #memo(name, inputs, work) {
       const known = this.#memos.get(name);
       if (!known?.inputs.every((input, index) => input === inputs[index]))
@@ -205,13 +197,8 @@
       const { points, layout, colour, group, box } = this.shown;
       return this.#memo("colouring", [points.words, points.groups, layout, colour, group, String(box)], () => {
         const inside = box ? this.boxSelect.holds(box) : () => true;
-        return map.colouring.assign(
-          points,
-          layout,
-          colour,
-          (row) => (!group || points.groups?.[row] === group) && inside(row),
-          this.config.colours,
-        );
+        const inFocus = (row) => (!group || points.groups?.[row] === group) && inside(row);
+        return map.colouring.assign(this.shown, inFocus, this.config);
       });
     }
 
@@ -250,7 +237,7 @@
     #placeButtons() {
       if (!this.buttons) return [];
       const { fitted, size, config } = this;
-      // A solid map is a ball, which leaves every corner free however it is turned.
+      // A 3-D map fits a sphere, which leaves every corner free however it is turned.
       const { name, x, y } = this.#memo("corner", [fitted, size], () =>
         this.shown.layout.coords[0].length === 3
           ? map.viewport.CORNERS[0]
@@ -274,7 +261,6 @@
         moving,
         colouring: this.colouring,
         place: this.fitted.place,
-        shapes: this.config.shapes,
         taken: this.#placeButtons(),
       });
       this.layers.draw(this.scene);

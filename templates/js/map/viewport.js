@@ -1,4 +1,4 @@
-/* What is in sight on a view, and cameras that bring things into sight. Nothing here changes the view. */
+/* What a view has in its viewport, and cameras that bring things into it. Nothing here changes the view. */
 (function (map) {
   const { geometry } = map;
   const { rowOf } = map.scene;
@@ -11,7 +11,7 @@
     { name: "top left", x: 0, y: 0 },
   ];
 
-  const inSight = ({ size }, [x, y]) => Math.min(x, y) >= 0 && Math.max(x, y) <= size;
+  const isVisible = ({ size }, [x, y]) => Math.min(x, y) >= 0 && Math.max(x, y) <= size;
   const middleOf = ({ size }) => [size / 2, size / 2];
 
   const whole = ({ camera }) => ({ ...camera, zoom: 1, x: 0, y: 0 });
@@ -21,7 +21,13 @@
     const middle = middleOf(view);
     const row = rowOf(view.shown.points, view.shown.word);
     const word = row === undefined ? middle : view.pixelOf(row);
-    return geometry.panZoom(view.camera, view.size, factor > 1 && inSight(view, word) ? word : middle, middle, factor);
+    return geometry.panZoom(
+      view.camera,
+      view.size,
+      factor > 1 && isVisible(view, word) ? word : middle,
+      middle,
+      factor,
+    );
   }
 
   /** Frame the chosen word and its nearest on the map. */
@@ -36,14 +42,29 @@
   /** The present camera if a word is in sight, or else one moved to it. */
   function revealing(view, word) {
     const row = view.scene ? rowOf(view.shown.points, word) : undefined;
-    if (row === undefined || inSight(view, view.pixelOf(row))) return view.camera;
-    return geometry.panZoom(view.camera, view.size, view.pixelOf(row), middleOf(view));
+    return row === undefined || isVisible(view, view.pixelOf(row)) ? view.camera : centredOn(view, word);
+  }
+
+  /** The word that a zoomed view is looking at: the chosen one, or else the nearest to its middle. */
+  function subject(view) {
+    const { points, word } = view.shown;
+    if (rowOf(points, word) !== undefined) return word;
+    const pixels = geometry.toPixels(view.rotated, view.camera, view.size);
+    return points.words[geometry.lowestCost(pixels, middleOf(view), Infinity, (dx, dy) => dx * dx + dy * dy)];
+  }
+
+  /** The present zoom, centred on a word, or the whole map if it lacks that word. */
+  function centredOn(view, word) {
+    const row = rowOf(view.shown.points, word);
+    return row === undefined
+      ? whole(view)
+      : geometry.panZoom(view.camera, view.size, view.pixelOf(row), middleOf(view));
   }
 
   /** The present camera if all of a group is in sight, or the reader has drawn a box, or else the whole map. */
   function revealingGroup(view, group) {
     const { points, box } = view.shown;
-    const cut = points.groups?.some((name, row) => name === group && !inSight(view, view.pixelOf(row)));
+    const cut = points.groups?.some((name, row) => name === group && !isVisible(view, view.pixelOf(row)));
     return cut && !box ? whole(view) : view.camera;
   }
 
@@ -59,5 +80,5 @@
     return CORNERS[hidden.indexOf(Math.min(...hidden))];
   }
 
-  map.viewport = { CORNERS, whole, zoomed, closeUp, revealing, revealingGroup, emptiestCorner };
+  map.viewport = { CORNERS, whole, zoomed, closeUp, subject, centredOn, revealing, revealingGroup, emptiestCorner };
 })((Flatwords.map ??= {}));

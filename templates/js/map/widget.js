@@ -1,11 +1,15 @@
 /* The figures "map" and "map-grid". The reader changes the state, and `render` makes everything agree with it. */
 (function (map) {
   const { viewport } = map;
+  const { message } = Flatwords;
   const MOVE_MILLISECONDS = 650;
+  /** Longer than a double tap, whose second touch must find the map where it was. */
+  const SCROLL_DELAY_MILLISECONDS = 380;
 
   class MapFigure {
-    /** Every set of points that has loaded. A link's word counts only if one of them has it. */
-    seen = new Set();
+    /** Every set of points that has loaded, by its files. A link's word counts only if one of them has it. */
+    #points = new Map();
+    #scrollTimer;
     renders = 0;
 
     constructor(figure) {
@@ -24,16 +28,17 @@
     async start() {
       this.state.set(this.facets.corrections(new Set()));
       await this.render();
-      // Everything works from here on, so the figure is ready without waiting for Vega.
-      this.figure.vega().then(async (embed) => {
+      // The figure is ready without Vega: until it arrives, or if it never does, a plain canvas has the dots.
+      const startCharts = async (embed) => {
         for (const { view } of this.panels) {
           await view.start(embed);
           await new Promise((resolve) => setTimeout(resolve));
         }
-      });
+      };
+      this.figure.vega().then(startCharts, () => {});
     }
 
-    /** A figure that extends this one overrides this to change what a panel shows. It is also given the panel. */
+    /** A subclass overrides this to change what a panel shows. Its second argument is the panel. */
     revise(changes) {
       return changes;
     }
@@ -45,7 +50,7 @@
     #declare() {
       const { state, data } = this;
       const somewhere = (has) => (value) =>
-        !value || !this.seen.size || [...this.seen].some((points) => has(points, value));
+        !value || !this.#points.size || [...this.#points.values()].some((points) => has(points, value));
       const isWord = somewhere((points, word) => map.scene.rowOf(points, word) !== undefined);
       const counted = (list) => list.map((_, index) => String(index));
       state.declare("word", data.start.word, isWord);
@@ -58,14 +63,30 @@
       state.declare("pick", data.start.pick, ["", ...this.sets.keys()]);
       state.declare("panel", data.start.panel, counted(data.panels));
       state.declare("tour", 0, counted(data.tour));
+      // Until the views show the present state, there is no telling what it leaves off the screen.
+      const onSomePanel = (test) => () => !this.caughtUp || this.panels.some(({ view }) => test(view.shown, view));
+      state.linkOnlyIf(
+        ["group"],
+        onSomePanel(({ group }) => group),
+      );
+      state.linkOnlyIf(
+        ["spot"],
+        onSomePanel(({ points, spot }, view) => view.neighbours.some(({ row }) => points.words[row] === spot)),
+      );
     }
 
     #panel(stage, index) {
       const suffix = index ? String(index + 1) : "";
-      const link = map.bindViewState(this.state, suffix, this.data.start[`zoom${suffix}`]);
+      const link = map.bindViewState(
+        this.state,
+        suffix,
+        this.data.start[`zoom${suffix}`],
+        () => view.scene?.is3d ?? true,
+      );
       const choose = (word) => {
         const own = this.anchored ? { spot: word ?? "" } : { word: word ?? "", spot: "" };
         this.state.set({ ...own, panel: index });
+        this.#scrollToAnswer(word);
       };
       const box = (drawn) => {
         link.box(drawn);
@@ -89,6 +110,7 @@
       this.goTo = (word) => {
         if (this.anchored) state.set("spot", word ?? "");
         else state.set({ word: word ?? "", spot: "", ...cameras((view) => viewport.revealing(view, word)) });
+        this.#scrollToAnswer(word);
       };
       // A chosen word's marks would take the labels, and a close-up may have none of the group in sight.
       this.pickGroup = (group) =>
@@ -96,7 +118,6 @@
           group,
           ...(group && { word: "", spot: "", ...cameras((view) => viewport.revealingGroup(view, group)) }),
         });
-      this.follow = () => state.set(cameras((view) => viewport.revealing(view, view.shown.word)));
       this.wordPanel = new map.WordPanel(root.querySelector(".map-word"), {
         choose: this.goTo,
         spot: (word) =>
@@ -108,7 +129,9 @@
       });
 
       const search = root.querySelector(".map-search");
-      if (search) map.bindSearch(search, { points: () => this.active.view.shown.points, choose: this.goTo });
+      const points = () => this.active.view.shown.points;
+      if (search)
+        map.bindSearch(search, { points, choose: this.goTo, expression: (typed) => this.expression?.(typed) });
       const tools = root.querySelector(".map-tools .map-buttons");
       const showTools = tools && map.gestures.bindButtons(tools, views);
       if (tools) views.forEach((view) => (view.onChange = showTools));
@@ -130,47 +153,80 @@
 
       state.onChange((changed) => this.#changed(changed));
       figure.onTheme(() => views.forEach((view) => view.restyle()));
-      const described = () =>
-        this.panels.map(({ view, entry, title }) => {
-          const summary = view.shown.layout?.summary;
-          const subtitle = summary && `Keeps ${summary.kept} ${summary.score}`;
-          return {
-            view,
-            subtitle,
-            facets: entry.facets,
-            title: data.columns ? `${title} (${entry.title})` : entry.title,
-          };
-        });
+      const described = () => this.panels.map((panel) => this.#describe(panel));
       figure.offer(map.downloads(figure, described, data.columns ?? 1));
+    }
+
+    /** A panel for downloads, with all that the page says around it. */
+    #describe({ view, entry, title }) {
+      const { noun } = this.data;
+      const { points, layout, word, group, box } = view.shown;
+      const { quoted, rowScore, scoreParts } = map.captions;
+      const row = layout ? map.scene.rowOf(points, word) : undefined;
+      const notes = [
+        entry.failure ?? scoreParts(layout?.summary, message("map.this_map"), noun).join(""),
+        row !== undefined && `${quoted(map.scene.labelOf(points, row))} ${rowScore(view.shown, row)}`,
+        layout && box && message("map.box.count", { count: view.rowsInFocus().length, noun }),
+        view.scene?.arrows.some(({ kind }) => kind === "lengthened") && message("map.dashed_arrows"),
+      ];
+      const titles = [this.anchored && title, entry.title, this.state.get("pick"), group].filter(Boolean);
+      const heading = titles.map((text) => map.labels.shorten(text, 100)).join(" · ");
+      return { view, facets: entry.facets, title: heading, notes: notes.filter(Boolean) };
+    }
+
+    /** After a word is chosen, scroll if need be, so that its map and its score are on screen together. */
+    #scrollToAnswer(word) {
+      clearTimeout(this.#scrollTimer);
+      if (!word) return;
+      const scroll = () => {
+        if (!this.caughtUp) return this.#scrollToAnswer(this.root.dataset.loading !== "failed" && word);
+        const { stage } = this.active;
+        const panel = stage.closest(".map-panel");
+        const parts = panel
+          ? [panel, panel, panel]
+          : [stage, ...this.root.querySelectorAll(".map-word-head, .map-word")];
+        const [picture, lists, answer] = parts.map((part) => part.getBoundingClientRect());
+        const overflow = (...boxes) => Math.max(...boxes.map(({ bottom }) => bottom)) + 8 - innerHeight;
+        if (picture.top >= 0 && overflow(picture, answer) <= 0) return;
+        // Show as much of the neighbour lists as fits under the map.
+        const top = Math.max(overflow(answer), Math.min(picture.top - 8, overflow(picture, lists)));
+        window.scrollBy({ top, behavior: Flatwords.reducedMotion() ? "auto" : "smooth" });
+      };
+      this.#scrollTimer = setTimeout(scroll, SCROLL_DELAY_MILLISECONDS);
     }
 
     #changed(changed) {
       if (this.panels.some(({ link }) => link.writing)) return;
-      const switched = this.data.controls.some(({ key }) => changed.has(key));
-      if (switched) {
+      if (this.data.controls.some(({ key }) => changed.has(key))) {
         // A box was drawn on the old map, and means nothing on the new one.
         const boxes = this.panels.map(({ link }) => link.boxKey).filter((key) => !changed.has(key));
         this.state.set({ ...this.facets.corrections(changed), ...Object.fromEntries(boxes.map((key) => [key, null])) });
       }
-      this.render(switched && !changed.has("zoom"));
+      this.render();
     }
 
     async #load(entry, withNeighbours) {
       const { load } = this.figure;
-      const paths = [entry.points, entry.layout, withNeighbours && entry.neighbours];
-      const [points, layout, neighbours] = await Promise.all(paths.map((path) => (path ? load(path) : null)));
-      this.seen.add(points);
-      return { points: Object.assign(points, neighbours), layout };
+      const paths = [entry.points, entry.layout, ...(withNeighbours ? [entry.neighbours, entry.nearest] : [])];
+      const [words, layout, neighbours, nearest] = await Promise.all(paths.map((path) => (path ? load(path) : null)));
+      // Two spaces may share a file of words, so each gets a copy to hold its neighbours.
+      const key = `${entry.points} ${entry.neighbours}`;
+      if (!this.#points.has(key)) this.#points.set(key, { ...words });
+      return {
+        points: Object.assign(this.#points.get(key), neighbours),
+        layout: layout && Object.assign(layout, nearest),
+      };
     }
 
-    async render(followWord = false) {
-      const { state, data } = this;
+    async render() {
+      const { state } = this;
       this.renders++;
+      this.caughtUp = false;
       const entries = this.facets.entries();
       const withNeighbours = Boolean(state.get("word") || this.anchored || this.options.open);
       // A tap is answered at once, even if the lists of neighbours are still on their way.
       for (const { view, word } of this.panels) {
-        if (withNeighbours && view.scene && !word && !view.shown.points.neighbours)
+        if (withNeighbours && view.scene && !word && !view.shown.layout.nearest)
           view.show({ word: state.get("word") || null }, MOVE_MILLISECONDS);
       }
       const sameMaps = this.panels.every(({ view, shownEntry }, index) => view.scene && shownEntry === entries[index]);
@@ -180,38 +236,45 @@
       );
       if (!loaded) return;
 
-      const { marks, arrows } = this.sets.get(state.get("pick")) ?? { marks: [], arrows: [] };
-      this.panels.forEach((panel, index) => {
-        const entry = (panel.entry = panel.shownEntry = entries[index]);
-        const { points, layout } = loaded[index];
-        this.#showFailure(panel, entry.failure);
-        panel.stage.setAttribute(
-          "aria-label",
-          `${entry.title}. ${layout?.coords[0].length === 3 ? "Arrow keys turn it, and with Shift" : "Arrow keys"} step between ${data.noun}s. Enter chooses.`,
-        );
-        const changes = {
-          points,
-          layout,
-          marks,
-          arrows,
-          turn: entry.turn ?? null,
-          word: panel.word ?? (state.get("word") || null),
-          spot: state.get("spot") || null,
-          colour: state.get("colour"),
-          group: points.groups?.includes(state.get("group")) ? state.get("group") : null,
-          labels: data.labels,
-          ...panel.link.read(panel.view),
-        };
-        const milliseconds = this.facets.playing ? map.FRAME_MILLISECONDS + 40 : MOVE_MILLISECONDS;
-        panel.view.show(this.revise(changes, panel), milliseconds);
-      });
+      const moved = this.panels.map((panel, index) => this.#showPanel(panel, entries[index], loaded[index]));
       this.facets.markIdle(entries);
       this.#caption();
-      if (followWord) this.follow();
+      this.caughtUp = true;
+      state.set(Object.assign({}, ...moved));
     }
 
-    #showFailure({ stage }, message) {
-      Object.assign(stage.querySelector(".map-failure"), { hidden: !message, textContent: message ?? "" });
+    /** Shows an entry in a panel. Returns the changes of state, if any, that keep a zoomed view on its subject. */
+    #showPanel(panel, entry, { points, layout }) {
+      const { state, data } = this;
+      const { view, stage, link } = panel;
+      const { camera, box } = link.read(view);
+      if (view.scene) panel.subject = camera === view.camera && camera.zoom > 1 ? viewport.subject(view) : null;
+      const switched = panel.shownEntry !== entry;
+      panel.entry = panel.shownEntry = entry;
+      const wanted = {
+        points,
+        layout,
+        camera,
+        box,
+        ...(this.sets.get(state.get("pick")) ?? { marks: [], arrows: [] }),
+        word: panel.word ?? (state.get("word") || null),
+        spot: state.get("spot") || null,
+        colour: state.get("colour"),
+        group: points.groups?.includes(state.get("group")) ? state.get("group") : null,
+        labels: data.labels,
+      };
+      const changes = this.revise(wanted, panel);
+      const rotation = changes.layout === layout ? entry.rotation : null;
+      view.show({ ...changes, rotation }, this.facets.playing ? map.FRAME_MILLISECONDS + 40 : MOVE_MILLISECONDS);
+
+      const { title, failure = "" } = panel.entry;
+      Object.assign(stage.querySelector(".map-failure"), { hidden: !failure, textContent: failure });
+      stage.setAttribute(
+        "aria-label",
+        message(view.scene?.is3d ? "map.stage_3d" : "map.stage_2d", { title, noun: data.noun }),
+      );
+      // The same region of another layout may well be empty.
+      return switched && view.scene && panel.subject ? link.textOf(viewport.centredOn(view, panel.subject)) : {};
     }
 
     #caption() {
@@ -220,14 +283,17 @@
       const { captions } = map;
       const each = (selector, show) => root.querySelectorAll(selector).forEach(show);
       root.querySelector(".map").dataset.colour = state.get("colour");
-      captions.showVerdict(root, this.anchored ? "This map" : title, view.shown.layout?.summary);
+      captions.showVerdict(
+        root,
+        this.anchored ? message("map.this_map") : title,
+        data.noun,
+        view.shown.layout?.summary,
+      );
       this.wordPanel.show(view);
       each(".map-panel", (panel, index) =>
         captions.showPanel(panel, this.panels[index].view, this.anchored, this.panels[index] === this.active),
       );
-      each(".map-groups", (legend) =>
-        captions.showGroups(legend, view.shown.points, data.config.colours.groups, state.get("group"), this.pickGroup),
-      );
+      each(".map-groups", (legend) => captions.showGroups(legend, view, state.get("group"), this.pickGroup));
       each(".map-placements", (legend) => (legend.hidden = state.get("colour") !== "placement"));
       each(".map-isolated", (line) => captions.showIsolated(line, view, data.noun, () => view.reset()));
       each(".map-tour", (tour) => captions.showTour(tour, data.tour, state));

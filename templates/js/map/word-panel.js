@@ -5,24 +5,20 @@
  *   panel.show(view);   // after each view.show()
  */
 (function (map) {
-  const { element } = Flatwords;
-  const quoted = (points, row) => `“${map.labels.shorten(map.scene.labelOf(points, row), 60)}”`;
-  const ordinal = (rank) => ["", "second ", "third "][rank] ?? `${rank + 1}th `;
+  const { element, message } = Flatwords;
+  const quoted = (points, row) => map.captions.quoted(map.scene.labelOf(points, row));
 
-  /** What one neighbour shows about the map. */
-  function explanation({ points, layout }, chosen, { row, fate }) {
-    const [word, other] = [quoted(points, chosen), quoted(points, row)];
-    const truth = `In the full space, ${other} is the ${ordinal(points.neighbours[chosen].indexOf(row))}nearest to ${word}`;
-    if (fate === "kept") return `${truth}, and the map keeps it close.`;
-    if (fate === "lost") {
-      const closer = map.neighbours.countNearer(layout.coords, chosen, row);
-      return `${truth}. The map puts ${closer.toLocaleString("en")} others closer.`;
-    }
+  /** What one neighbour, at some index of the list, shows about the map. */
+  function explanation({ points, layout }, chosen, { row, fate }, index) {
     const [first, second] = points.neighbours[row].map((near) => quoted(points, near));
-    return (
-      `The map invented this. ${other} is drawn close to ${word}, but is not among its ` +
-      `${map.neighbours.count(points)} nearest in the full space. There, ${other} is closest to ${first} and ${second}.`
-    );
+    return message(`map.explanation.${fate}`, {
+      word: quoted(points, chosen),
+      other: quoted(points, row),
+      rank: message(`map.rank.${index < 3 ? index + 1 : "later"}`, { rank: index + 1 }),
+      count: fate === "lost" ? map.neighbours.countNearer(layout.coords, chosen, row) : map.neighbours.count(points),
+      first,
+      second,
+    });
   }
 
   class WordPanel {
@@ -46,8 +42,10 @@
       const { points, layout, word, spot } = shown;
       const opening = !this.opened;
       this.opened = true;
-      const absent = word && layout && !neighbours.length;
-      this.hint.textContent = absent ? `“${map.labels.shorten(word)}” isn’t on this map.` : this.invitation;
+      const absent = word && layout && map.scene.rowOf(points, word) === undefined;
+      this.hint.textContent = absent
+        ? message("map.word.absent", { word: map.captions.quoted(word) })
+        : this.invitation;
       this.hint.hidden = neighbours.length > 0 || !layout;
       root.querySelector(".map-chosen").hidden = !neighbours.length;
       root.querySelector(".map-explanation")?.remove();
@@ -56,18 +54,21 @@
       const chosen = map.scene.rowOf(points, word);
       const name = (row) => element("bdi", {}, map.scene.labelOf(points, row));
       const withFate = (fate) => neighbours.filter((neighbour) => neighbour.fate === fate);
-      const head = root.querySelector(".map-word-head p");
-      head.replaceChildren(name(chosen), ` keeps ${withFate("kept").length} of ${map.neighbours.count(points)}`);
-      let news = head.textContent;
+      const [label, score] = root.querySelector(".map-word-head").children;
+      label.textContent = map.scene.labelOf(points, chosen);
+      score.textContent = map.captions.rowScore(shown, chosen);
+      root.querySelector(".map-footnote").textContent = message(`map.closeness.${points.metric}`);
+      let announcement = `${quoted(points, chosen)} ${score.textContent}`;
 
-      // The buttons are kept while only the spotlight moves, so that the one in use keeps its focus.
+      // The buttons are kept while only `spot` changes, so that the one in use keeps its focus.
       if (neighbours !== this.listed) {
         this.listed = neighbours;
         this.buttons = new Map(
           neighbours.map(({ row, closeness }) => {
-            const button = element("button", { type: "button" }, name(row), " ", element("small", {}, closeness));
+            const number = element("small", {}, map.neighbours.closenessText(closeness));
+            const button = element("button", { type: "button" }, name(row), " ", number);
             button.addEventListener("click", () =>
-              this.on.spot(button.ariaPressed === "true" ? null : points.words[row]),
+              this.on.spot(button.matches("[aria-pressed=true]") ? null : points.words[row]),
             );
             return [row, button];
           }),
@@ -82,16 +83,20 @@
 
       const spotted = neighbours.find(({ row }) => points.words[row] === spot);
       if (spotted) {
-        news = explanation(shown, chosen, spotted);
-        const onwards = element("button", { type: "button" }, `Go to ${quoted(points, spotted.row)}`);
+        announcement = explanation(shown, chosen, spotted, neighbours.indexOf(spotted));
+        const onwards = element(
+          "button",
+          { type: "button" },
+          message("map.word.go_to", { word: quoted(points, spotted.row) }),
+        );
         onwards.addEventListener("click", () => this.#leaveFor(spot));
         root
           .querySelector(`[data-fate="${spotted.fate}"]`)
-          .append(element("div", { class: "map-explanation" }, news, " ", onwards));
+          .append(element("div", { class: "map-explanation" }, announcement, " ", onwards));
       }
-      // What the page opened with is no news.
+      // A screen reader is told of changes, but not of the word that the page opened with.
       const status = root.querySelector("[role=status]");
-      if (!opening && status.textContent !== news) status.textContent = news;
+      if (!opening && status.textContent !== announcement) status.textContent = announcement;
     }
   }
 

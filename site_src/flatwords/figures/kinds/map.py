@@ -12,10 +12,13 @@ from flatwords.figures.map.settings import opening, tour_settings
 
 
 class Options(MapOptions):
+    """A map's options, and its tour."""
+
     tour: list[Step] = Field(default_factory=list)
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the map."""
     toured = [facet for step in options.tour for facet in step.show]
     choices = choose(results.maps(options.maps), options.only, options.controls, options.start, also=toured)
     start = opening(options, choices)

@@ -9,14 +9,17 @@ from flatwords.errors import FlatwordsError
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.map.choices import Choices, choose, closest
 from flatwords.figures.map.figure import Panel, draw_map, facet_label
-from flatwords.figures.map.neighbours import labels_of
 from flatwords.figures.map.options import MapOptions
+from flatwords.figures.map.points import labels_of
 from flatwords.figures.map.settings import Setting, check_names, opening
+from flatwords.messages import message
 
 MOST_PANELS = 24
 
 
 class Options(MapOptions):
+    """A map's options, and what varies from panel to panel."""
+
     panels: str | None = None
     anchors: list[str] = Field(default_factory=list)
     columns: Annotated[int, Field(ge=2, le=6)] | None = None
@@ -31,6 +34,7 @@ class Options(MapOptions):
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the grid."""
     across = [options.panels] if options.panels else []
     choices = choose(results.maps(options.maps), options.only, options.controls, options.start, also=across)
     start = opening(options, choices)
@@ -58,7 +62,7 @@ def _facet_panels(
         facets = start.facets | {facet: value}
         title = results.facet_title(facet, value)
         if not isinstance(value, str) and facet != "dims":
-            title = f"{facet_label(facet, options, choices)} {title}"
+            title = message("map.setting", name=facet_label(facet, options, choices), value=title)
         index = closest(choices.maps, facets, asked=[facet])
         panels.append(Panel(replace(start, index=index, facets=facets), title, facet))
     return panels

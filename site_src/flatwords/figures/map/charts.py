@@ -1,4 +1,4 @@
-"""The map's compiled charts. They are alike in every report, so only the first need load Altair and Vega-Lite."""
+"""The map's compiled charts. They are the same in every report, and caching them spares a build Altair's import."""
 
 import json
 from functools import cache
@@ -12,12 +12,15 @@ from flatwords.resources import PACKAGE
 
 @cache
 def map_charts() -> dict[str, Any]:
-    def compile_charts() -> bytes:
-        from flatwords.figures.map.spec import live_chart, whole_chart, whole_spec
+    """Return the Vega spec of the `dots`, and for a `download` both the Vega-Lite `spec` and its Vega `chart`."""
 
-        return json_text(
-            {"live": live_chart(), "downloads": {"spec": whole_spec(), "chart": whole_chart()}}
-        ).encode()
+    def compile_charts() -> bytes:
+        from flatwords.figures.map.spec import PANEL_SIZE, dots_spec, download_spec
+        from flatwords.figures.vega import compiled
+
+        spec = download_spec()
+        download = {"spec": spec, "chart": compiled(spec), "size": PANEL_SIZE}
+        return json_text({"dots": compiled(dots_spec()), "download": download}).encode()
 
     code = [content_digest(path) for path in files_under(PACKAGE / "figures")]
     return json.loads(cached([code, version("altair"), version("vl-convert-python")], compile_charts))

@@ -4,16 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from flatwords.errors import FlatwordsError, suggestion
-from flatwords.records import Map
+from flatwords.records import Layout, Map
 
 Value = str | int | float
 
-QUIET_FACETS = ("seed", "dims")
+OPT_IN_FACETS = ("seed", "dims")
 """Facets that get a control only when the author asks for one."""
 
 
 @dataclass(frozen=True)
 class Choices:
+    """The maps that one figure offers."""
+
     maps: list[Map]
     values: dict[str, list[Value]]
     """The values of each facet that varies by a control or from panel to panel."""
@@ -22,6 +24,8 @@ class Choices:
     first: int
     controls: list[str]
     """The facets that the reader can switch."""
+    runs: list[list[Layout]]
+    """For each map, the drawn layouts of all its seeds, whether or not the figure offers them."""
 
     def steps_between(self, one: int, other: int) -> int:
         """Count the taps, or notches of a slider, that lead from one map to another."""
@@ -36,15 +40,15 @@ class Choices:
 
 
 def is_scale(facet: str, values: Sequence[Value]) -> bool:
-    """Whether a facet's values measure something. Seeds and dimensions are numbers that only name."""
-    return facet not in QUIET_FACETS and not any(isinstance(value, str) for value in values)
+    """Say whether a facet's values are quantities. Seeds and dimensions count as categories."""
+    return facet not in OPT_IN_FACETS and not any(isinstance(value, str) for value in values)
 
 
 def closest(maps: Sequence[Map], wanted: Mapping[str, Value], asked: Collection[str] = ()) -> int:
     """Find the map that best has the wanted facets: those `asked` for outright, then the rest in order.
 
-    Not every mixture exists: PCA has one seed, and no perplexity. A facet that a map lacks counts as met,
-    unless it was asked for. templates/js/map/facets.js chooses in the same way.
+    Not every combination exists: PCA has one seed, and no perplexity. A facet that a map lacks counts as met,
+    unless it was asked for. tests/cases/map.json holds templates/js/map/facets.js to the same rule.
     """
 
     def misses(index: int) -> list[bool]:
@@ -67,11 +71,12 @@ def choose(
     allowed = {facet: value if isinstance(value, list) else [value] for facet, value in only.items()}
     for facet, values in allowed.items():
         check_facet("only", facet, values, facet_values(maps))
-    seeded = {_but_seed(m) for m in maps if m.facets.get("seed") != maps[0].facets.get("seed")}
+    seeded = {_without_seed(m) for m in maps if m.facets.get("seed") != maps[0].facets.get("seed")}
+    drawn = [map_ for map_ in maps if not map_.layout["failure"]]
 
     def is_allowed(map_: Map, facet: str) -> bool:
         # A reducer that ignores its seed is saved under the first alone, and stands for them all.
-        ignored = facet == "seed" and _but_seed(map_) not in seeded
+        ignored = facet == "seed" and _without_seed(map_) not in seeded
         return ignored or facet not in map_.facets or map_.facets[facet] in allowed[facet]
 
     maps = [map_ for map_ in maps if all(is_allowed(map_, facet) for facet in allowed)]
@@ -89,7 +94,7 @@ def choose(
     for facet in also:
         check_facet("panels or tour", facet, [], known)
     if controls is None:
-        controls = [facet for facet in known if facet not in QUIET_FACETS]
+        controls = [facet for facet in known if facet not in OPT_IN_FACETS]
     controls = [facet for facet in controls if len(known[facet]) > 1]
     free = {facet: known[facet] for facet in [*controls, *also]}
     wanted = {**start, **{facet: values[0] for facet, values in known.items() if facet not in start}}
@@ -100,10 +105,12 @@ def choose(
     fixed = {facet: value for facet, value in wanted.items() if facet not in free}
     offered = [alike[closest(alike, fixed)] for alike in settings.values()]
     first = closest(offered, wanted, asked=start)
-    return Choices(offered, free, {f: offered[first].facets.get(f, wanted[f]) for f in free}, first, controls)
+    opening = {facet: offered[first].facets.get(facet, wanted[facet]) for facet in free}
+    runs = [[m.layout for m in drawn if _without_seed(m) == _without_seed(one)] for one in offered]
+    return Choices(offered, free, opening, first, controls, runs)
 
 
-def _but_seed(map_: Map) -> tuple[tuple[str, Value], ...]:
+def _without_seed(map_: Map) -> tuple[tuple[str, Value], ...]:
     return tuple(item for item in map_.facets.items() if item[0] != "seed")
 
 
@@ -120,6 +127,7 @@ def facet_values(maps: Sequence[Map]) -> dict[str, list[Value]]:
 
 
 def check_facet(option: str, facet: str, values: Sequence[Value], known: Mapping[str, list[Value]]) -> None:
+    """Refuse a facet or value that the maps lack, naming the author's option."""
     if facet not in known:
         raise FlatwordsError(f'{option}: these maps do not vary by "{facet}". {suggestion(facet, known)}')
     for value in values:

@@ -1,27 +1,25 @@
-"""Putting a map together. A lone map is a grid of one panel."""
+"""Assembling a map figure's HTML, data and link preview. A lone map is a grid of one panel."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from flatwords.figures import theme
 from flatwords.figures.drawing import Drawing
-from flatwords.figures.map import look
+from flatwords.figures.map import style
 from flatwords.figures.map.alignment import align
 from flatwords.figures.map.choices import Choices, is_scale
-from flatwords.figures.map.labels import LARGE, MEDIUM, SMALL
-from flatwords.figures.map.neighbours import compare_neighbours, labels_of, row_of
+from flatwords.figures.map.labels import LARGE, MEDIUM, SMALL, Tier
 from flatwords.figures.map.options import MapOptions
 from flatwords.figures.map.payload import Payload
+from flatwords.figures.map.points import closeness_text, labels_of, row_of
 from flatwords.figures.map.settings import Setting
-from flatwords.figures.map.still import camera_of, draw_still
-from flatwords.figures.map.verdict import summarise
+from flatwords.figures.map.still import Still, camera_of, draw_still
+from flatwords.figures.map.verdict import Summary, summarise
 from flatwords.figures.markup import render
-from flatwords.records import Map
+from flatwords.messages import message
+from flatwords.records import Map, compare_neighbours
 
-FACET_TITLES = {"reducer": "Method", "space": "Model", "dims": "Dimensions"}
 STATE_KEYS = {"word", "spot", "colour", "group", "pick", "tour", "panel", "zoom", "turn", "box"}
 MOST_BUTTONS = 4
 MOST_BUTTON_LETTERS = 36
@@ -31,18 +29,25 @@ FEWEST_FRAMES = 8
 
 @dataclass(frozen=True)
 class Panel:
+    """One map of a figure, as it opens."""
+
     setting: Setting
-    title: str = "This map"
+    title: str = message("map.this_map")
     facet: str | None = None
     """The facet that this panel holds fixed, whatever the controls say."""
     anchored: bool = False
-    """Whether it keeps to its own word."""
+    """Whether its chosen word is fixed."""
 
 
 def facet_label(facet: str, options: MapOptions, choices: Choices) -> str:
-    made_up = choices.maps[choices.first].points["metric"] != "cosine"
-    titles = FACET_TITLES | ({"space": "Data"} if made_up else {}) | options.titles
-    return titles.get(facet, facet.replace("_", " ").capitalize())
+    """Return the label of a facet's control."""
+    if facet in options.titles:
+        return options.titles[facet]
+    if facet == "space" and choices.maps[choices.first].points["metric"] != "cosine":
+        return message("map.facet.data")
+    if facet in ("reducer", "space", "dims"):
+        return message(f"map.facet.{facet}")
+    return facet.replace("_", " ").capitalize()
 
 
 def draw_map(
@@ -55,34 +60,54 @@ def draw_map(
 ) -> Drawing:
     """Draw a lone map or, given `columns`, a grid."""
     maps = choices.maps
-    turns = align(choices) if options.align else [None] * len(maps)
-    noun = options.noun or ("word" if maps[choices.first].points["metric"] == "cosine" else "point")
-    drawn = [_panel(panel, maps, turns, options, noun, lone=not columns) for panel in panels]
-    # The score and the lists speak of one panel at a time.
-    active = next((n for n, panel in enumerate(drawn) if panel["still"]), 0)
+    rotations = align(choices) if options.align else [None] * len(maps)
+    noun = options.noun or message(f"map.noun.{maps[choices.first].points['metric']}")
+    colours = style.group_colours(map_.points for map_ in [maps[choices.first], *maps])
+    summaries = [
+        None if map_.layout["failure"] else summarise(map_.points, map_.layout, noun, runs)
+        for map_, runs in zip(maps, choices.runs, strict=True)
+    ]
+    # The score and the lists describe one panel at a time: at first, the first that has a map.
+    active = next((n for n, panel in enumerate(panels) if summaries[panel.setting.index]), 0)
     start = panels[active].setting
 
-    any_groups = any(map_.points["groups"] for map_ in maps)
+    def still(setting: Setting, tiers: Sequence[Tier], lone: bool = not columns) -> Still | None:
+        map_, rotation = maps[setting.index], rotations[setting.index]
+        return (
+            None
+            if map_.layout["failure"]
+            else draw_still(map_, rotation, setting, options, tiers, lone, colours)
+        )
 
     def colour(setting: Setting) -> str:
-        return "none" if setting.colour == "group" and not any_groups else setting.colour
+        return "none" if setting.colour == "group" and not colours else setting.colour
 
     def state(setting: Setting, numbered: Sequence[Setting]) -> dict[str, str]:
         named = {key: getattr(setting, key) for key in ("word", "spot", "group", "pick")}
         named |= {_state_key(f): str(value) for f, value in setting.facets.items() if f != panels[0].facet}
         for number, own in enumerate(numbered):
-            camera = camera_of(maps[own.index], turns[own.index], own)
+            camera = camera_of(maps[own.index], rotations[own.index], own)
             named[f"zoom{number + 1 if number else ''}"] = ",".join(f"{value:g}" for value in camera)
         return named | {"colour": colour(setting)}
 
     payload = Payload(shared=results.shared)
     controls = [_control(f, choices, start, options, results) for f in choices.values if f != panels[0].facet]
+    entries = [
+        {
+            "facets": {facet: str(map_.facets[facet]) for facet in choices.values if facet in map_.facets},
+            "title": _title(map_, options, choices, results),
+            "rotation": None if rotation is None else rotation.tolist(),
+            **payload.points(map_.points),
+            **(payload.layout(map_, summary) if summary else {"failure": _failure(map_)}),
+        }
+        for map_, rotation, summary in zip(maps, rotations, summaries, strict=True)
+    ]
     data = {
-        "config": payload.config(),
+        "config": payload.config(colours),
         "noun": noun,
         "labels": options.labels and ("few" if columns else True),
         "columns": columns,
-        "maps": [_entry(map_, turn, choices, payload, noun) for map_, turn in zip(maps, turns, strict=True)],
+        "maps": entries,
         "controls": [{key: control[key] for key in ("facet", "key", "values")} for control in controls],
         "panels": [
             {
@@ -99,33 +124,35 @@ def draw_map(
             for name in options.set_names
         ],
     }
+    tiers = [SMALL, MEDIUM] if columns else [MEDIUM, LARGE]
     html = render(
         "map.html",
         options=options,
         noun=noun,
-        look=look,
+        style=style,
         columns=columns,
-        panels=drawn,
+        panels=[
+            _panel(panel, maps[panel.setting.index], summaries[panel.setting.index])
+            | {"name": entries[panel.setting.index]["title"], "still": still(panel.setting, tiers)}
+            for panel in panels
+        ],
         active=active,
         anchored=panels[0].anchored,
         start=replace(start, colour=colour(start)),
         tour=tour,
         controls=[control for control in controls if control["facet"] in choices.controls],
-        groups=look.group_colours(maps[start.index].points),
-        any_groups=any_groups,
+        groups={group: colours[group] for group in style.groups_of(maps[start.index].points)},
+        any_groups=bool(colours),
     )
-    preview = None
-    if drawn[active]["still"]:
-        plain = replace(start, spot="")
-        still = draw_still(maps[start.index], turns[start.index], plain, options, [MEDIUM], lone=True)
-        preview = render("map-preview.svg", still=still, tier=MEDIUM, look=look, theme=theme)
+    picture = still(replace(start, spot=""), [MEDIUM], lone=True)
+    preview = render("map-preview.svg", still=picture, style=style, theme=theme) if picture else None
     return Drawing(
         html, "map", data, scripts=["map"], styles=["map.css"], files=payload.files, preview=preview
     )
 
 
 def _state_key(facet: str) -> str:
-    """A facet may be called "word", say, which the map needs for itself."""
+    """Prefix a facet whose name, such as "word", is also a key of the map's own state."""
     return f"by-{facet}" if facet in STATE_KEYS else facet.replace(".", "-")
 
 
@@ -151,49 +178,40 @@ def _control(
     }
 
 
-def _entry(
-    map_: Map, turn: np.ndarray | None, choices: Choices, payload: Payload, noun: str
-) -> dict[str, Any]:
-    failure = _failure(map_)
-    return {
-        "facets": {facet: str(map_.facets[facet]) for facet in choices.values if facet in map_.facets},
-        "title": _title(map_),
-        **payload.points(map_.points),
-        **({"failure": failure} if failure else {"layout": payload.layout(map_, noun)}),
-        **({} if turn is None else {"turn": turn.tolist()}),
-    }
-
-
-def _title(map_: Map) -> str:
-    return f"{map_.layout['title']} of {map_.space_title}"
+def _title(map_: Map, options: MapOptions, choices: Choices, results: Any) -> str:
+    """Name a map by its space, its method and whatever else sets it apart, as in "GloVe · t-SNE · Seed 1"."""
+    parts = [map_.space_title, map_.layout["title"]]
+    if map_.layout["dims"] == 3:
+        parts.append(message("map.three_d"))
+    for facet in choices.values:
+        if facet in map_.facets and facet not in ("space", "reducer", "dims"):
+            value, name = map_.facets[facet], facet_label(facet, options, choices)
+            text = results.facet_title(facet, value)
+            parts.append(text if isinstance(value, str) else message("map.setting", name=name, value=text))
+    return " · ".join(dict.fromkeys(parts))
 
 
 def _failure(map_: Map) -> str | None:
-    return map_.layout["failure"] and f"{map_.layout['title']} made no map. {map_.layout['failure']}"
+    reason = map_.layout["failure"]
+    return reason and message("map.failed", method=map_.layout["title"], reason=reason)
 
 
-def _panel(
-    panel: Panel,
-    maps: Sequence[Map],
-    turns: Sequence[np.ndarray | None],
-    options: MapOptions,
-    noun: str,
-    lone: bool,
-) -> dict[str, Any]:
-    setting = panel.setting
-    map_ = maps[setting.index]
-    points, layout, failure = map_.points, map_.layout, _failure(map_)
-    row = None if failure else row_of(points, setting.word)
-    tiers = [MEDIUM, LARGE] if lone else [SMALL, MEDIUM]
+def _panel(panel: Panel, map_: Map, summary: Summary | None) -> dict[str, Any]:
+    points, labels = map_.points, labels_of(map_.points)
+    row = row_of(points, panel.setting.word) if summary else None
+    neighbours = [] if row is None else compare_neighbours(points, map_.layout, row)
     return {
         "title": panel.title,
-        "name": _title(map_),
-        "failure": failure,
-        "still": None if failure else draw_still(map_, turns[setting.index], setting, options, tiers, lone),
-        "summary": None if failure else summarise(points, layout, noun),
-        "labels": labels_of(points),
+        "failure": _failure(map_),
+        "summary": summary,
         "metric": points["metric"],
-        "row": row,
-        "kept": None if row is None else layout["kept"][row],
-        "neighbours": [] if row is None else compare_neighbours(points, layout, row),
+        "word": None if row is None else {"label": labels[row], "kept": map_.layout["kept"][row]},
+        "neighbours": [
+            {
+                "label": labels[n.row],
+                "fate": n.fate,
+                "closeness": closeness_text(n.closeness, points["metric"]),
+            }
+            for n in neighbours
+        ],
     }

@@ -2,7 +2,7 @@
 
 The picture stretches with the page and its type does not. So labels are placed for a range of widths at once:
 a label is kept only if it clears the others throughout. The live map knows its width, starts from these
-places (the slots are those of templates/js/map/labels.js) and adds more.
+slots and adds more labels. tests/cases/map.json holds templates/js/map/labels.js to the same placement.
 """
 
 import math
@@ -16,23 +16,23 @@ import numpy as np
 
 DIRECTIONS = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 RINGS = 5
-"""A marked word's label may stand this many steps away, with a thread back to its point."""
+"""A marked word's label may stand this many steps away, with a leader line back to its point."""
 PIXELS_PER_RING = 74
 """On a small map the neighbours get fewer rings: it would be all labels, and the lists name them anyway."""
 RING_STEP = 13
 MARK_RADIUS = 6
-ARROW_END_REACH, ARROW_END_HALF = 11, 4
-"""The box at each end of an arrow that labels keep out of."""
+ARROW_BOX = 5
+"""Half the side of each box along an arrow that labels keep out of."""
 LONGEST_LABEL = 26
 MOST_TRIES = 600
 BOXES_AT_ONCE = 32
 MOST_MARKS = 80
 """Of a longer highlight, only the first in sight are labelled."""
 AREA_PER_LABEL = 2600
-"""Square pixels. A map that is all labels shows no shape."""
+"""Square pixels of map for each label, so that the dots stay visible."""
 AREA_PER_DOT = 600
 """With less room than this for each dot, labels may cover dots, and keep further apart instead."""
-ELBOW_ROOM = 7
+LABEL_MARGIN = 7
 BUTTONS = (150, 42)
 """The corner that the zoom buttons take."""
 
@@ -48,7 +48,7 @@ _WIDTHS = {
 
 @dataclass(frozen=True)
 class Tier:
-    """A range of widths in pixels, with the sizes that templates/css/map.css gives it."""
+    """A range of widths in pixels, with its sizes of type and dots. templates/css/map.css shows one at a time."""
 
     name: str
     narrowest: int
@@ -60,10 +60,13 @@ class Tier:
 SMALL = Tier("small", 148, 310, 11, 0.65)
 MEDIUM = Tier("medium", 310, 520, 12, 1)
 LARGE = Tier("large", 520, 720, 13, 1.2)
+TIERS = (SMALL, MEDIUM, LARGE)
 
 
 @dataclass(frozen=True)
 class Label:
+    """A placed label. Its slot numbers a direction from its point and a ring around it."""
+
     row: int
     text: str
     slot: int
@@ -71,15 +74,16 @@ class Label:
     dy: float
     """From the point to the middle of the label's nearer edge, or to its middle if it is above or below."""
     anchor: str
-    thread: tuple[float, float] | None
+    leader: tuple[float, float] | None
 
 
-def shorten(text: str) -> str:
-    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1].rstrip() + "…"
+def shorten(text: str, longest: int = LONGEST_LABEL) -> str:
+    """Cut a text to at most `longest` characters, ending in an ellipsis."""
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
 def text_width(text: str, font: float, bold: bool) -> float:
-    """Estimate generously: a label that is narrower than was thought does no harm."""
+    """Estimate a text's width in pixels, erring on the wide side so that labels never overlap."""
 
     def ems(letter: str) -> float:
         if unicodedata.combining(letter):
@@ -150,22 +154,20 @@ def place_labels(
     radius: float,
     tier: Tier,
     lone: bool = False,
-    arrows: Iterable[tuple[int, int, float]] = (),
+    obstacles: Iterable[tuple[int, Sequence[float]]] = (),
 ) -> list[Label]:
     """Label the marked rows (each with its kind of mark), then as many plain rows as fit, each in order.
 
     `places` is (n, 2), from 0 to 1 across and down the picture. A `lone` map has buttons in its corner.
-    A panel of a grid is there for its shape, so it gets a few plain labels, and none over its dots.
+    A panel of a grid gets only a few plain labels, and none over its dots.
+    `obstacles` are points on arrows, each as a row and an offset from it in pixels.
     """
     labels: list[Label] = []
     inside = np.logical_and.reduce((places >= 0) & (places <= 1), axis=1)
     taken = [_boxes(places[list(marked)], (0, 0), (MARK_RADIUS - 1, MARK_RADIUS - 1))]
     if lone:
         taken.append(_boxes(np.ones((1, 2)), (0, 0), BUTTONS))
-    for tail, head, degrees in arrows:
-        along = ARROW_END_REACH * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
-        for row, offset in ((tail, along), (head, -along)):
-            taken.append(_boxes(places[[row]], offset.tolist(), (ARROW_END_HALF, ARROW_END_HALF)))
+    taken += [_boxes(places[[row]], offset, (ARROW_BOX, ARROW_BOX)) for row, offset in obstacles]
 
     def place(
         rows: list[int], gap: float, rings: int, bold: bool = False, margin: int = 0
@@ -186,8 +188,8 @@ def place_labels(
             slots.avoid(taken[-1])
             (across, down), reach = directions[slot].tolist(), reaches[slot].item()
             anchor = ("middle", "start", "end")[across]
-            thread = (across * reach, down * reach) if slot >= len(DIRECTIONS) else None
-            yield Label(row, text, slot, across * (reach + 1), offset[1], anchor, thread)
+            leader = (across * reach, down * reach) if slot >= len(DIRECTIONS) else None
+            yield Label(row, text, slot, across * (reach + 1), offset[1], anchor, leader)
 
     for row, kind in islice(((row, kind) for row, kind in marked.items() if inside[row]), MOST_MARKS):
         bold = kind in ("chosen", "spot")
@@ -202,5 +204,5 @@ def place_labels(
     if not (crowded and lone):
         taken.append(_boxes(places[rows], (0, 0), (radius * 0.6, radius * 0.6)))
     room_for = max(0, math.ceil(tier.narrowest**2 / AREA_PER_LABEL) - len(labels))
-    more = place(rows[:MOST_TRIES], radius + 1.5, 1, margin=ELBOW_ROOM if crowded or not lone else 0)
+    more = place(rows[:MOST_TRIES], radius + 1.5, 1, margin=LABEL_MARGIN if crowded or not lone else 0)
     return [*labels, *islice(more, room_for)]

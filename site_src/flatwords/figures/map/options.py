@@ -25,6 +25,8 @@ class Step(FigureOptions):
 
 
 class MapOptions(FigureOptions):
+    """The options that maps, grids and the explorer share."""
+
     maps: str
     only: dict[str, Value | list[Value]] = Field(default_factory=dict)
     controls: list[str] | None = None
@@ -45,4 +47,5 @@ class MapOptions(FigureOptions):
 
     @property
     def set_names(self) -> list[str]:
+        """The names of the highlights and sets of arrows."""
         return list({**self.highlight, **self.arrows})

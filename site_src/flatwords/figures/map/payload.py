@@ -1,15 +1,16 @@
 """The data that a live map loads, cut so that a page fetches only what the reader is looking at."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from flatwords.figures.data_files import data_file
+from flatwords.figures.map import style
 from flatwords.figures.map.charts import map_charts
-from flatwords.figures.map.labels import BUTTONS
-from flatwords.figures.map.look import COLOURS, SHAPES
-from flatwords.figures.map.neighbours import neighbour_count, shown_closeness
-from flatwords.figures.map.verdict import summarise
+from flatwords.figures.map.labels import BUTTONS, TIERS
+from flatwords.figures.map.points import closeness_text, neighbour_count
+from flatwords.figures.map.verdict import Summary
+from flatwords.formatting import rounded
 from flatwords.records import Map, Points
 
 
@@ -22,6 +23,7 @@ class Payload:
     """The files that earlier figures made, by the identity of the result that each came from."""
 
     def add(self, value: Any) -> str:
+        """Publish a value, and return the path that the page loads it from."""
         path, text = data_file(value)
         self.files[path] = text
         return path
@@ -29,30 +31,37 @@ class Payload:
     def _add_once(self, source: object, name: str, make: Callable[[], Any]) -> str:
         key = id(source), name
         if key not in self.shared:
-            # The source is held too, so that no other object can come to have its identity.
+            # Keeping the source alive stops Python from reusing its id.
             self.shared[key] = source, *data_file(make())
         _, path, text = self.shared[key]
         self.files[path] = text
         return path
 
     def points(self, points: Points) -> dict[str, str]:
-        """Publish the words. Their neighbours are most of the bytes, and wait in a file of their own."""
+        """Publish the words. Their neighbours are most of the bytes, so they have a file that loads later."""
         return {
             "points": self._add_once(points, "words", lambda: _words(points)),
             "neighbours": self._add_once(points, "neighbours", lambda: _neighbours(points)),
         }
 
-    def layout(self, map_: Map, noun: str) -> str:
-        return self._add_once(map_.layout, noun, lambda: _layout(map_, noun))
-
-    def config(self) -> dict[str, Any]:
-        """What any Flatwords.map.View needs, whatever it shows."""
+    def layout(self, map_: Map, summary: Summary) -> dict[str, str]:
+        """Publish a layout, and separately each row's nearest on it."""
+        drawn = {"coords": map_.layout["coords"], "kept": map_.layout["kept"], "summary": summary}
         return {
-            "colours": COLOURS,
-            "shapes": SHAPES,
+            "layout": self._add_once(map_.layout, repr(summary), lambda: drawn),
+            "nearest": self._add_once(map_.layout, "nearest", lambda: _nearest(map_)),
+        }
+
+    def config(self, group_colours: dict[str, str]) -> dict[str, Any]:
+        """Return what a Flatwords.map.View needs, whatever it shows."""
+        return {
+            "colours": style.COLOURS,
+            "groupColours": list(group_colours.items()),
+            "shapes": style.SHAPES | {"arrow": style.ARROW_HEAD},
             "buttons": BUTTONS,
-            "chart": map_charts()["live"],
-            "downloadsFile": self.add(map_charts()["downloads"]),
+            "tiers": [asdict(tier) for tier in TIERS],
+            "chart": map_charts()["dots"],
+            "downloadFile": self.add(map_charts()["download"]),
         }
 
 
@@ -62,10 +71,17 @@ def _words(points: Points) -> dict[str, Any]:
 
 
 def _neighbours(points: Points) -> dict[str, Any]:
-    closeness = [[shown_closeness(value) for value in row] for row in points["closeness"]]
-    return {"neighbours": points["neighbours"], "closeness": closeness}
+    return {"neighbours": points["neighbours"], "closeness": _closeness(points["closeness"], points)}
 
 
-def _layout(map_: Map, noun: str) -> dict[str, Any]:
-    summary = summarise(map_.points, map_.layout, noun)
-    return {"coords": map_.layout["coords"], "kept": map_.layout["kept"], "summary": summary}
+def _nearest(map_: Map) -> dict[str, Any]:
+    layout = map_.layout
+    false = _closeness(layout.get("false_closeness", []), map_.points)
+    return {"nearest": layout["nearest"], "ties": layout.get("ties"), "false_closeness": false}
+
+
+def _closeness(rows: list[list[float]], points: Points) -> list[list[Any]]:
+    """Cosines go as rounded numbers, which are shorter than text. Distances go as the text to show."""
+    if points["metric"] == "cosine":
+        return [[rounded(value, 2) for value in row] for row in rows]
+    return [[closeness_text(value, points["metric"]) for value in row] for row in rows]

@@ -6,13 +6,19 @@ from string import Template
 
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.figures.map.choices import Choices, Value, check_facet, closest
-from flatwords.figures.map.neighbours import Neighbour, compare_neighbours, labels_of, neighbour_count, row_of
+from flatwords.figures.map.labels import shorten
 from flatwords.figures.map.options import MapOptions, Step
-from flatwords.records import Map
+from flatwords.figures.map.points import labels_of, neighbour_count, row_of
+from flatwords.records import Map, Neighbour, compare_neighbours
+
+QUOTED = 60
+"""The most characters of a label that a tour's sentence quotes."""
 
 
 @dataclass(frozen=True)
 class Setting:
+    """The state of one panel."""
+
     index: int
     """Which of the choices' maps."""
     facets: dict[str, Value]
@@ -43,6 +49,7 @@ def opening(options: MapOptions, choices: Choices) -> Setting:
 def tour_settings(
     steps: Sequence[Step], before: Setting, options: MapOptions, choices: Choices
 ) -> list[Setting]:
+    """Check a tour, and return the state at each step with its text filled in."""
     settings = []
     for number, step in enumerate(steps, start=1):
         where = f"tour step {number}: "
@@ -55,11 +62,12 @@ def tour_settings(
         changes = step.model_dump(exclude={"show"}, exclude_none=True)
         before = replace(before, index=index, facets=facets, **changes)
         _check(before, options, [map_], where)
-        settings.append(_told(before, map_, where))
+        settings.append(_resolve_step(before, map_, where))
     return settings
 
 
 def check_names(option: str, noun: str, names: Iterable[str], known: Iterable[str]) -> None:
+    """Refuse the first of `names` that is not known, naming the author's option."""
     known = set(known)
     for name in names:
         if name and name not in known:
@@ -78,7 +86,7 @@ def _check(setting: Setting, options: MapOptions, maps: Sequence[Map], where: st
     check_names(f"{where}pick", "highlight or set of arrows", [setting.pick], options.set_names)
 
 
-def _told(setting: Setting, map_: Map, where: str) -> Setting:
+def _resolve_step(setting: Setting, map_: Map, where: str) -> Setting:
     """Find the neighbour that a step puts in the spotlight, and fill its sentence in from the results."""
     points, layout = map_.points, map_.layout
     if layout["failure"]:
@@ -87,11 +95,14 @@ def _told(setting: Setting, map_: Map, where: str) -> Setting:
     values: dict[str, object] = {"method": layout["title"], "count": neighbour_count(points)}
     neighbours = [] if row is None else compare_neighbours(points, layout, row)
     if row is not None:
-        values |= {"word": labels[row], "nearest": labels[points["neighbours"][row][0]]}
+        values |= {
+            "word": shorten(labels[row], QUOTED),
+            "nearest": shorten(labels[neighbours[0].row], QUOTED),
+        }
         values |= {fate: sum(n.fate == fate for n in neighbours) for fate in ("kept", "lost", "false")}
     if setting.spot:
-        spot = _spotted(setting, map_, neighbours, where)
-        values["spot"] = labels[spot]
+        spot = _spot_row(setting, map_, neighbours, where)
+        values["spot"] = shorten(labels[spot], QUOTED)
         setting = replace(setting, spot=points["words"][spot])
     try:
         return replace(setting, text=Template(setting.text).substitute(values))
@@ -104,13 +115,13 @@ def _told(setting: Setting, map_: Map, where: str) -> Setting:
         raise FlatwordsError(f"{where}its text has a lone $. Write $$ for a dollar sign.") from None
 
 
-def _spotted(setting: Setting, map_: Map, neighbours: Sequence[Neighbour], where: str) -> int:
+def _spot_row(setting: Setting, map_: Map, neighbours: Sequence[Neighbour], where: str) -> int:
     words, groups = map_.points["words"], map_.points["groups"]
     if not neighbours:
         raise FlatwordsError(f'{where}"spot" is a neighbour of the chosen word, so give a "word" too.')
     rows = [n.row for n in neighbours if n.fate == setting.spot]
     if setting.spot == "false" and groups:
-        # An intruder from another group makes the point without any explaining.
+        # A false neighbour from another group is the most plainly wrong.
         rows.sort(key=lambda row: groups[row] == groups[words.index(setting.word)])
     rows += [n.row for n in neighbours if words[n.row] == setting.spot]
     if not rows:

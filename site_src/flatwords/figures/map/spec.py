@@ -1,109 +1,61 @@
-"""The map as a Vega-Lite chart. It holds no data: the page supplies rows by name, so no word meets an expression."""
+"""The map's Vega-Lite charts. They hold no data: the page supplies rows, so no word is ever part of an expression."""
 
-from functools import cache
 from typing import Any
 
 import altair as alt
 
 from flatwords.figures import theme
-from flatwords.figures.map.look import COLOURS, DOT_OPACITY, SHAPES
-from flatwords.figures.vega import Spec, compiled, themed
+from flatwords.figures.map.style import DOT_OPACITY
+from flatwords.figures.vega import Spec, themed
 
-SIZE = 600
-
-PARAMETERS: dict[str, Any] = {
-    "across": [-1, 1],
-    "up": [-1, 1],
-    "keys": [],
-    "colours": [],
-    "area": 36,
-    "dimming": 1,
-    "legendKeys": [],
-    "legendFates": [],
-}
+PANEL_SIZE = 520
+"""The side of one panel of a download, in pixels."""
 
 
-def _layer(rows: str) -> alt.Chart:
+def _axes(chart: alt.Chart, x_domain: Any, y_domain: Any) -> alt.Chart:
     """Both axes have the same span and length, so a distance reads alike in any direction."""
-    return alt.Chart(alt.NamedData(rows)).encode(
-        x=alt.X("x:Q", axis=None, scale=alt.Scale(domain=alt.ExprRef("across"), nice=False, zero=False)),
-        y=alt.Y("y:Q", axis=None, scale=alt.Scale(domain=alt.ExprRef("up"), nice=False, zero=False)),
+    return chart.encode(
+        x=alt.X("x:Q", axis=None, scale=alt.Scale(domain=x_domain, nice=False, zero=False)),
+        y=alt.Y("y:Q", axis=None, scale=alt.Scale(domain=y_domain, nice=False, zero=False)),
     )
 
 
-def _own(field: str) -> alt.ExprRef:
-    return alt.ExprRef(f"datum.{field}")
+def _fields(*names: str) -> dict[str, Any]:
+    """Take these properties of a mark from each row's fields of the same names."""
+    return {name: alt.ExprRef(f"datum.{name}") for name in names}
 
 
-def _dots(legend: alt.Legend | None) -> alt.Chart:
-    scale = alt.Scale(domain=alt.ExprRef("keys"), range=theme.PALETTE)
-    return (
-        _layer("dots")
-        .mark_circle(
-            size=alt.ExprRef("area * datum.bulk"),
-            opacity=alt.ExprRef(f"{DOT_OPACITY} * dimming"),
-            invalid=None,
-        )
-        .encode(fill=alt.Fill("key:N", scale=scale, legend=legend))
+def dots_spec() -> Spec:
+    """Return the live map's dots, which fill the stage exactly. The parameters follow the camera."""
+    parameters: dict[str, Any] = {"xDomain": [-1, 1], "yDomain": [-1, 1], "area": 36}
+    chart = alt.Chart(alt.NamedData("dots"), width=PANEL_SIZE, height=PANEL_SIZE, autosize="none", padding=0)
+    dots = _axes(chart, alt.ExprRef("xDomain"), alt.ExprRef("yDomain")).mark_circle(
+        size=alt.ExprRef("area * datum.relativeArea"), opacity=DOT_OPACITY, invalid=None, **_fields("fill")
     )
+    return themed(dots.add_params(*(alt.param(name=name, value=value) for name, value in parameters.items())))
 
 
-def _finished(chart: alt.LayerChart | alt.FacetChart) -> Spec:
-    parameters = [alt.param(name=name, value=value) for name, value in PARAMETERS.items()]
-    return themed(chart.properties(width=SIZE, height=SIZE).add_params(*parameters))
+def download_spec() -> Spec:
+    """Return the whole picture, a facet for each `panel`. A row's `layer` says which mark draws it."""
 
+    def layer(name: str) -> alt.Chart:
+        return _axes(alt.Chart(), [0, PANEL_SIZE], [PANEL_SIZE, 0]).transform_filter(alt.datum.layer == name)
 
-def _recolourable(spec: Spec) -> Spec:
-    """Compile, and let a parameter give the dots' colours: Vega allows that of a range, and Vega-Lite does not."""
-    chart = compiled(spec)
-    next(scale for scale in chart["scales"] if scale.get("range") == theme.PALETTE)["range"] = {
-        "signal": "colours"
-    }
-    return chart
-
-
-def whole_chart() -> Spec:
-    return _recolourable(whole_spec())
-
-
-def live_chart() -> Spec:
-    """The dots alone, compiled, to fill the stage exactly."""
-    return _recolourable(_finished(alt.layer(_dots(None), autosize="none", padding=0)))
-
-
-@cache
-def whole_spec() -> Spec:
-    """The dots with everything that the page lays over them, for downloads."""
-
-    def legend(values: str, **more: Any) -> alt.Legend:
-        return alt.Legend(
-            title=None, orient="bottom", values=alt.ExprRef(values), columns=4, symbolOpacity=1, **more
-        )
-
-    marks = COLOURS["marks"]
-    kinds = alt.Scale(domain=list(marks), range=list(marks.values()))
-    shapes = alt.Scale(domain=list(marks), range=[SHAPES[kind] for kind in marks])
-    # A size of 4 draws a shape in pixels.
-    fates = legend("legendFates", symbolSize=4, rowPadding=10, labelOffset=10)
-    text: dict[str, Any] = {"align": _own("align"), "dx": _own("dx"), "dy": _own("dy"), "baseline": "middle"}
-    text |= {"fontSize": _own("font"), "fontWeight": _own("weight")}
+    text = {"baseline": "middle"} | _fields("align", "fontSize", "fontWeight")
     layers = [
-        _dots(legend("legendKeys")),
-        _layer("lines")
-        .mark_rule(stroke=_own("colour"), strokeDash=_own("dash"), opacity=0.7, clip=True)
+        layer("dot").mark_circle(**_fields("fill", "size", "opacity")),
+        layer("line")
+        .mark_rule(opacity=0.7, clip=True, **_fields("stroke", "strokeDash", "strokeWidth"))
         .encode(x2="x2:Q", y2="y2:Q"),
-        _layer("heads").mark_point(
-            shape="M1 0L-8 4V-4Z", size=_own("size"), angle=_own("angle"), filled=True, fill=theme.INK
-        ),
-        _layer("marks")
-        .mark_point(size=_own("size"), filled=True, opacity=1)
-        .encode(
-            fill=alt.Fill("kind:N", scale=kinds, legend=fates),
-            shape=alt.Shape("kind:N", scale=shapes, legend=fates),
-        ),
-        _layer("labels")
+        # A size of 4 draws a shape's path in pixels.
+        layer("symbol").mark_point(size=4, filled=True, opacity=1, **_fields("fill", "shape", "angle")),
+        layer("text")
         .mark_text(stroke=theme.PAPER, strokeWidth=3, strokeJoin="round", **text)
         .encode(text="text:N"),
-        _layer("labels").mark_text(fill=_own("colour"), **text).encode(text="text:N"),
+        layer("text").mark_text(**text, **_fields("fill")).encode(text="text:N"),
     ]
-    return _finished(alt.layer(*layers, padding=14).resolve_scale(fill="independent", shape="independent"))
+    panel = alt.layer(*layers, data=alt.NamedData("rows"), width=PANEL_SIZE, height=PANEL_SIZE)
+    # A wrapped facet keeps its labels under header=None, so they are made empty.
+    unlabelled = alt.Header(title=None, labelExpr="''", labelFontSize=0, labelPadding=0)
+    grid = panel.facet(alt.Facet("panel:O", header=unlabelled), columns=1, spacing=36)
+    return themed(grid.properties(padding=14, background=theme.PAPER))

@@ -1,9 +1,12 @@
-"""A map's scores in plain words: one sentence, and a verdict on what can be read from the picture."""
+"""A map's scores in plain words: the headline figures, and a verdict on what can be read from the picture."""
 
+from collections.abc import Sequence
+from statistics import fmean
 from typing import TypedDict
 
-from flatwords.figures.map.neighbours import neighbour_count
+from flatwords.figures.map.points import neighbour_count
 from flatwords.formatting import number, percent, rounded, small_number
+from flatwords.messages import message
 from flatwords.records import Layout, Points
 
 # The least that earns "Mostly" and "Partly". Neighbours and groups are measured from chance (0) to the full space (1).
@@ -11,106 +14,104 @@ NEIGHBOUR_MARKS = (0.7, 0.35)
 GROUP_MARKS = (0.85, 0.5)
 DISTANCE_MARKS = (0.8, 0.5)
 
-FAINTEST_GROUPS = 0.25
-"""Groups that hold less of their words' neighbours than this, above chance, are hardly there to be shown."""
+WEAKEST_GROUPS = 0.25
+"""Groups whose consistency in the full space is less than this far from chance to 1 get no grade."""
 
 EXAGGERATION = 0.15
 """A silhouette this much above the full space's means that the map has widened the gaps."""
 
 
 class Finding(TypedDict):
+    """One line of the verdict."""
+
     topic: str
+    grade: str
+    """One of mostly, partly, no and unknown."""
     answer: str
     reason: str
 
 
 class Summary(TypedDict):
+    """All that a page says about one layout's quality."""
+
     kept: str
-    """The headline number alone, such as "4.2"."""
-    score: str
-    """The rest of the sentence that begins "keeps 4.2"."""
-    brief: str
-    """The same, short enough for a small panel."""
+    count: int
+    chance: str
+    runs: int
+    """How many seeds the method was run with."""
     findings: list[Finding]
     settings: str
 
 
-def summarise(points: Points, layout: Layout, noun: str) -> Summary:
-    count = neighbour_count(points)
-    chance = count * count / (len(points["words"]) - 1)
-    kept = sum(layout["kept"]) / len(layout["kept"])
+def summarise(points: Points, layout: Layout, noun: str, runs: Sequence[Layout] = ()) -> Summary:
+    """Describe a layout. `runs` holds the layouts that differ from it only by their seed, and itself."""
+    count, kept = neighbour_count(points), fmean(layout["kept"])
+    chance = count * (points["chance"]["kept"] or 0)
+    false = number(count - rounded(kept, 1), 1)  # The two figures shown must add up to `count`.
+    neighbours = _finding(
+        message("map.verdict.neighbours"),
+        _grade((kept - chance) / (count - chance), NEIGHBOUR_MARKS) if chance < count else "unknown",
+        message("map.verdict.false_neighbours", count=count, noun=noun, false=false),
+    )
     return {
         "kept": number(kept, 1),
-        "score": f"of each {noun}’s {count} nearest neighbours; chance would keep {small_number(chance)}.",
-        "brief": f"of {count}",
-        "findings": [
-            _neighbours(kept, chance, count, noun),
-            _groups(points, layout, noun),
-            _distances(points, layout, noun),
-        ],
-        "settings": _settings(points, layout, noun),
+        "count": count,
+        "chance": small_number(chance),
+        "runs": max(1, len(runs)),
+        "findings": [neighbours, _groups(points, layout, noun), _distances(points, layout, noun)],
+        "settings": _settings(points, layout, noun, runs),
     }
 
 
-def _finding(topic: str, answer: str, reason: str) -> Finding:
-    return {"topic": topic, "answer": answer, "reason": reason}
+def _finding(topic: str, grade: str, *reasons: str) -> Finding:
+    answer = message(f"map.grade.{grade}")
+    return {"topic": topic, "grade": grade, "answer": answer, "reason": " ".join(reasons)}
 
 
 def _grade(value: float, marks: tuple[float, float]) -> str:
-    return "Mostly" if value >= marks[0] else "Partly" if value >= marks[1] else "No"
-
-
-def _neighbours(kept: float, chance: float, count: int, noun: str) -> Finding:
-    false = number(count - rounded(kept, 1), 1)  # The two figures shown must add up to `count`.
-    reason = f"Of the {count} {noun}s drawn nearest to each, {false} on average do not belong there."
-    return _finding("Neighbours", _grade((kept - chance) / (count - chance), NEIGHBOUR_MARKS), reason)
+    return "mostly" if value >= marks[0] else "partly" if value >= marks[1] else "no"
 
 
 def _groups(points: Points, layout: Layout, noun: str) -> Finding:
-    for ending, name in (("groups", "group"), ("kmeans", "cluster (found by k-means)")):
-        key = f"consistency_{ending}"
+    topic = message("map.verdict.groups")
+    for kind in ("groups", "kmeans"):
+        key = f"consistency_{kind}"
         here, full, chance = layout["scores"].get(key), points["full"].get(key), points["chance"].get(key)
         if here is None or full is None or chance is None or chance >= 1:
             continue
-        reason = (
-            f"{percent(here)} of a {noun}’s neighbours here share its {name}; "
-            f"in the full space {percent(full)} do."
-        )
-        if (full - chance) / (1 - chance) < FAINTEST_GROUPS:
-            warning = f"That is close to chance ({percent(chance)}), so do not read much into any clumps."
-            return _finding("Groups", "Can’t tell", f"{reason} {warning}")
-        gaps, true_gaps = (s.get(f"silhouette_{ending}") for s in (layout["scores"], points["full"]))
+        reasons = [message(f"map.verdict.shared.{kind}", here=percent(here), full=percent(full), noun=noun)]
+        if (full - chance) / (1 - chance) < WEAKEST_GROUPS:
+            reasons.append(message("map.verdict.near_chance", chance=percent(chance)))
+            return _finding(topic, "unknown", *reasons)
+        gaps, true_gaps = (s.get(f"silhouette_{kind}") for s in (layout["scores"], points["full"]))
         if gaps is not None and true_gaps is not None and gaps - true_gaps > EXAGGERATION:
-            reason += " The gaps between them look cleaner than they are."
-        return _finding("Groups", _grade((here - chance) / (full - chance), GROUP_MARKS), reason)
-    return _finding("Groups", "Can’t tell", "There are no groups to measure.")
+            reasons.append(message("map.verdict.wider_gaps"))
+        return _finding(topic, _grade((here - chance) / (full - chance), GROUP_MARKS), *reasons)
+    return _finding(topic, "unknown", message("map.verdict.no_groups"))
 
 
 def _distances(points: Points, layout: Layout, noun: str) -> Finding:
-    agreement = layout["scores"].get("distance_correlation")
+    topic, agreement = message("map.verdict.distances"), layout["scores"].get("distance_correlation")
     if agreement is None:
-        reason = points["unscored"].get("distance_correlation", "They could not be measured.")
-        return _finding("Distances", "Can’t tell", reason)
-    reason = (
-        f"Ranking pairs of {noun}s from near to far, the map agrees with the full space by {number(agreement)}, "
-        "where 1 is perfect and 0 is chance."
-    )
-    return _finding("Distances", _grade(agreement, DISTANCE_MARKS), reason)
+        reason = points["unscored"].get("distance_correlation", message("map.verdict.unmeasured"))
+        return _finding(topic, "unknown", reason)
+    reason = message("map.verdict.agreement", noun=noun, agreement=number(agreement))
+    return _finding(topic, _grade(agreement, DISTANCE_MARKS), reason)
 
 
-def _settings(points: Points, layout: Layout, noun: str) -> str:
-    used = {**layout["params"], "seed": layout["seed"]}
+def _settings(points: Points, layout: Layout, noun: str, runs: Sequence[Layout]) -> str:
     settings = ", ".join(
-        f"{name} {value:.4g}" if isinstance(value, float) else f"{name} {value}"
-        for name, value in used.items()
+        message("map.setting", name=name, value=f"{value:.4g}" if isinstance(value, float) else value)
+        for name, value in {**layout["params"], "seed": layout["seed"]}.items()
     )
-    sampled = layout["sampled"]
-    return (
-        f"{layout['title']} of {len(points['words']):,} {noun}s, from {points['dims']:,} dimensions "
-        f"to {layout['dims']} ({settings}). "
-        + (
-            f"Neighbours kept counts every {noun}; scores that compare all pairs use a sample of {sampled:,}."
-            if sampled
-            else f"Scored on every {noun}."
-        )
-    )
+    dims = {"dims": number(points["dims"], 0), "map_dims": layout["dims"]}
+    made = {"method": layout["title"], "count": len(points["words"]), "settings": settings}
+    sentences = [message("map.verdict.settings", noun=noun, **made, **dims)]
+    if len(runs) > 1:
+        mean = fmean(fmean(run["kept"]) for run in runs)
+        sentences.append(message("map.verdict.runs", count=len(runs), mean=number(mean, 1)))
+    if layout["sampled"]:
+        sentences.append(message("map.verdict.scored_on_sample", noun=noun, count=layout["sampled"]))
+    else:
+        sentences.append(message("map.verdict.scored_on_all", noun=noun))
+    return " ".join(sentences)
