@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from flatwords.site import previews
-from support.reports import clustered, edit, snapshot, write_vectors
+from support.reports import clustered, edit, raise_version, snapshot, write_vectors
 from support.starter import built_pages, change, start, write_csv, write_table
 
 NAMES = [first + second for first in ("ka", "mé", "ло", "水", "שמ") for second in "abcdefgh"]
@@ -65,6 +65,29 @@ def test_the_prose_quotes_the_results_and_nothing_private_is_published(tmp_path,
     numbers = Path("vectors.txt").read_text(encoding="utf-8").split()[1:3]
     assert not re.search(rf"{float(numbers[0])}\D{{1,3}}{abs(float(numbers[1]))}".encode(), published)
     assert not (folder / "content/results/vectors").exists()
+
+
+def test_the_methods_page_names_results_that_an_older_method_made(monkeypatch):
+    folder = report("--vectors", "vectors.txt")
+    assert "older version" not in "".join(built_pages(folder).values())
+    Path("vectors.txt").unlink()
+    raise_version(monkeypatch, "reducer.pca")
+    pages = built_pages(folder)
+    for page in ("methods", "figure-sources"):
+        assert re.search(r"older version .* maps/main.model-1.pca.2d.seed-0, by Flatwords \d", pages[page])
+
+
+def test_a_euclidean_report_says_so_and_never_speaks_of_angles():
+    folder = report("--vectors", "vectors.txt")
+    assert "called the cosine" in built_pages(folder)["index"]
+    path = folder / "content/report.toml"
+    text = re.sub(r"(?m)^metric = .*\n", "", path.read_text(encoding="utf-8"))
+    path.write_text(text.replace("[maps.main]", '[maps.main]\nmetric = "euclidean"'), encoding="utf-8")
+    pages = built_pages(folder)
+    assert all("Euclidean distance" in pages[name] for name in ("index", "explore", "methods"))
+    assert not re.findall(
+        r"(?i).{30}(?:cosine|length 1|same direction|right angle)", " ".join(pages.values())
+    )
 
 
 def test_five_words_in_one_group():

@@ -38,7 +38,11 @@ def sources_page(pages: Sequence[Composed], results: Results, cache_key: Any) ->
         return Markup(cached([cache_key, figure.reads], partial(_details, figure.reads, results)).decode())
 
     shown = [page.chapter for page in pages if page.chapter.figures]
-    html = environment("pages").get_template("figure-sources.html").render(chapters=shown, details=details)
+    html = (
+        environment("pages")
+        .get_template("figure-sources.html")
+        .render(chapters=shown, details=details, older=results.older())
+    )
     headings = [Heading(chapter.name, chapter.title) for chapter in shown]
     title, description = message("sources.title"), message("sources.description")
     anchors = [figure.sources_anchor for chapter in shown for figure in chapter.figures]

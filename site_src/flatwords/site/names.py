@@ -60,19 +60,19 @@ def chapter_names(results: Results) -> dict[str, Any]:
 def source_facts(results: Results, name: str) -> dict[str, Any]:
     """What may be published of a source, which is never its path."""
     # DrLIM learns from SimLex-999, though no table of report.toml names it.
-    supply = results.sources.get(name) or SourceStatus(CATALOGUE[name])
-    pinned = supply.files and supply.files[0].suffix == ".npz"
+    status = results.sources.get(name) or SourceStatus(CATALOGUE[name])
+    pinned = status.files and status.files[0].suffix == ".npz"
     return {
-        "title": supply.source.title,
-        "credit": supply.source.credit,
-        "licence": supply.source.licence,
-        "licence_url": LICENCE_URLS.get(supply.source.licence),
-        "url": supply.source.url,
-        "homepage": supply.source.homepage or supply.source.url,
-        "files": supply.description,
-        "extract": supply.extract,
-        "fingerprint": supply.fingerprint,
-        "pin": pin_record(supply.files[0]) if supply.files and pinned else None,
+        "title": status.source.title,
+        "credit": status.source.credit,
+        "licence": status.source.licence,
+        "licence_url": LICENCE_URLS.get(status.source.licence),
+        "url": status.source.url,
+        "homepage": status.source.homepage or status.source.url,
+        "files": status.description,
+        "extract": status.extract,
+        "fingerprint": status.fingerprint,
+        "pin": pin_record(status.files[0]) if status.files and pinned else None,
     }
 
 
