@@ -11,11 +11,21 @@ from flatwords.config.report import Report, load_report
 from flatwords.pipeline.plan import blocked_words
 from flatwords.pipeline.run import compute_pending
 from flatwords.pipeline.status import load_results, pending_jobs
+from flatwords.site.compose import SOURCE_MARK
 from flatwords.site.map_facts import Maps
 from support.reports import ROOT, snapshot
+from support.starter import page_text
 
 PAGES = """index vectors training flattening neighbours scoreboard illusions learned-map analogies families shape
 bias context explore methods glossary figure-sources"""
+CREDITS = {
+    "vectors--simlex": "SimLex-999",
+    "learned-map--taught-by-people": "SimLex-999",
+    "analogies--accuracy": "analogy questions",
+    "bias--tests": "Caliskan",
+    "scoreboard--kept": "creativecommons.org/licenses/by-sa/4.0",
+    "context--topic": "apache.org/licenses",
+}
 CORE = {"everyday", "inaugural"}
 # Davies-Bouldin is no share: it has no upper end, so points mean nothing to it.
 SHARES = re.compile(r"kept|trust|contin|distance|silhouette|consistency")
@@ -28,9 +38,31 @@ def committed():
     return results
 
 
+def assert_no_marks(output):
+    for page in output.glob("*.html"):
+        text = page_text(page)
+        assert not SOURCE_MARK.search(text) and not re.search(r"\*\*|\]\(|\{[a-z_]+\}", text), page.name
+
+
+def assert_every_figure_has_sources(files):
+    page = files["figure-sources.html"].decode()
+    sections = dict(re.findall(r'(?s)<section class="figure-sources" id="(.*?)">(.*?)</section>', page))
+    pages = "".join(content.decode() for name, content in files.items() if name.endswith(".html"))
+    assert sorted(re.findall(r'class="sources-link" href=".*?#(.*?)"', pages)) == sorted(sections)
+    assert len(sections) == pages.count('<figure class="figure')
+    without_data = {name for name, section in sections.items() if 'href="data/' not in section}
+    assert without_data == {"training--window", "methods--files"}
+    assert set(re.findall(r'href="(data/.*?)"', page)) <= files.keys()
+    for figure, credit in CREDITS.items():
+        assert credit in sections[figure], figure
+    assert "Apache" not in sections["index--tour"]
+
+
 def test_a_clone_builds_the_whole_site_from_saved_results_alone(tmp_path):
     shutil.copytree(ROOT / "content", tmp_path / "content")
     files = build(Request(tmp_path, tmp_path / "output", saved_only=True)).files
+    assert_no_marks(tmp_path / "output")
+    assert_every_figure_has_sources(files)
     assert {name for name in files if name.endswith(".html")} == {
         f"{page}.html" for page in [*PAGES.split(), "404"]
     }
