@@ -36,7 +36,7 @@ class ExperimentContext(Protocol):
         """The words and groups in the file of a `[words]` table."""
 
     def maps(self, study: str) -> list[Map]:
-        """The maps of a `[maps]` table."""
+        """The maps of a `[maps]` table. Their titles are `Title` values."""
 
     def space_files(self, space: str) -> Sequence[Path]:
         """The files that a space is read from."""

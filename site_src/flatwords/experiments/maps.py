@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from flatwords.experiments.usage import record_reducer
+from flatwords.experiments.usage import record_method
 from flatwords.metrics import describe
 from flatwords.neighbours import NeighbourIndex
 from flatwords.records import Layout, Points
@@ -40,7 +40,9 @@ def make_layout(
     other reducers ignore them. `positive` names, for each axis in turn, a row that is to lie on its positive side.
     """
     found = find_reducer(reducer)
-    record_reducer(reducer)
+    record_method(f"reducer.{reducer}")
+    if tune:
+        record_method("tuning")
     candidates = [{**tried, **(settings or {})} for tried in (found.grid if tune else [{}])]
     taught = pairs if found.learns_from_pairs else None
     return flatten.make_layout(

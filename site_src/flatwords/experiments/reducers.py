@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from flatwords.experiments.usage import record_reducer
+from flatwords.experiments.usage import record_method
 from flatwords.io.simlex import SIMLEX_ALIKE, simlex_pairs
 from flatwords.io.vectors import Vectors
 from flatwords.metrics.pairs import rated_pairs
@@ -30,7 +30,7 @@ def tsne_snapshots(
     index: NeighbourIndex, stops: Sequence[int], *, seed: int = 0, **settings: float | str
 ) -> dict[int, np.ndarray]:
     """Run t-SNE once, and return its (n, 2) coordinates after each of the given numbers of steps."""
-    record_reducer("tsne")
+    record_method("reducer.tsne")
     used = settle(find_reducer("tsne"), settings, len(index))
     del used["max_iter"]
     return dict(tsne.descend(tsne.start(index, 2, seed, **used), list(stops)))
@@ -38,7 +38,7 @@ def tsne_snapshots(
 
 def train_drlim(pairs: Pairs, *, steps: int, hidden: int, seed: int = 0, rate: float = 0.005) -> Network:
     """Train DrLIM's network on some pairs. `place` then gives any vectors their places on a flat map."""
-    record_reducer("drlim")
+    record_method("reducer.drlim")
     return drlim.train(pairs, 2, seed, steps=steps, hidden=hidden, rate=rate)
 
 

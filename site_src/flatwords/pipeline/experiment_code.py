@@ -2,20 +2,28 @@
 
 import ast
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, TypedDict
 
+from flatwords.cache import cached
 from flatwords.config.report import Report
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, suggestion
 from flatwords.files import digest, files_under, json_text, write_whole
 
 FOLDER = "experiments"
 RECORD = "results/code.json"
 BUILT_IN = Path(__file__).with_name("experiments")
+MOVED = """
+    analogies associations attention communities company crowding debiasing drawn-arrows gathering
+    isotropy known-shapes learning-curve noise parallel-arrows rarity replication senses shortlist
+    simlex-lessons space-agreement space-comparison spelling taught-blobs tsne-steps word-clusters
+    word-pieces
+""".split()  # noqa: SIM905
+"""Built into Flatwords 0.1, and now among the experiments of its own report."""
 
 
 class Module(TypedDict):
@@ -49,6 +57,11 @@ class ExperimentCode:
         """A hash of each module, which comments, docstrings, layout and Python's version do not change."""
         return sorted((name, module["digest"]) for name, module in self.modules.items())
 
+    def keyed_settings(self, given: Mapping[str, Any]) -> str:
+        """The settings that differ from their defaults, which are keyed as part of the code or of its version."""
+        defaults = {name: repr(value) for name, value in self.defaults.items()}
+        return repr(sorted(item for item in given.items() if repr(item[1]) != defaults.get(item[0])))
+
 
 def find_code(report: Report) -> dict[str, ExperimentCode]:
     """Find each experiment's code, by the name of its table. A report's own file wins over a built-in one."""
@@ -56,22 +69,45 @@ def find_code(report: Report) -> dict[str, ExperimentCode]:
     found = {}
     for name, experiment in report.settings.experiments.items():
         method = (experiment.method or name).replace("_", "-")
-        stem = method.replace("-", "_")
         own = next((one for one in files if one.replace("_", "-") == method), None)
         if not own and method in built_in_methods():
-            path = BUILT_IN / f"{stem}.py"
-            found[name] = ExperimentCode(method, path, _read_module(path, stem)["defaults"], {})
+            found[name] = built_in_code(method)
             continue
-        own = own or next((one for one in recorded if one.replace("_", "-") == method), stem)
+        own = own or next(
+            (one for one in recorded if one.replace("_", "-") == method), method.replace("-", "_")
+        )
         modules = _with_imports(own, files, recorded)
         defaults = modules[own]["defaults"] if modules else {}
         found[name] = ExperimentCode(method, report.file(FOLDER) / f"{own}.py", defaults, modules)
     return found
 
 
+def built_in_code(method: str) -> ExperimentCode:
+    """The code of an experiment that comes with Flatwords."""
+    path = BUILT_IN / f"{method.replace('-', '_')}.py"
+    return ExperimentCode(method, path, _read_module(path, path.stem)["defaults"], {})
+
+
+@cache
 def built_in_methods() -> list[str]:
     """The names of the experiments that come with Flatwords."""
     return sorted(path.stem.replace("_", "-") for path in BUILT_IN.glob("[a-z]*.py"))
+
+
+def how_to_supply(report: Report, code: ExperimentCode) -> str:
+    """Tell an author what to do about an experiment whose file is absent."""
+    if code.modules:
+        return f"Restore {code.path}."
+    if code.method in MOVED:
+        return (
+            f'"{code.method}" is no longer built in. Copy content/experiments/{code.path.name} from the Flatwords '
+            f"repository into {code.path.parent}, with the folders helpers/ and maths/ that lie beside it."
+        )
+    known = [
+        *built_in_methods(),
+        *(name.replace("_", "-") for name in _python_files(report) if "." not in name),
+    ]
+    return f'There is no method "{code.method}" and no file {code.path}. {suggestion(code.method, known)}'
 
 
 def code_files(report: Report) -> list[Path]:
@@ -80,7 +116,7 @@ def code_files(report: Report) -> list[Path]:
     return [path for name, path in _python_files(report).items() if name in used]
 
 
-def record_code(report: Report, codes: list[ExperimentCode]) -> None:
+def record_code(report: Report, codes: Iterable[ExperimentCode]) -> None:
     """Save what is known of the modules in use, for builds that lack their files."""
     modules = dict(sorted((name, module) for code in codes for name, module in code.modules.items()))
     if not modules:
@@ -128,13 +164,20 @@ def _with_imports(first: str, files: dict[str, Path], recorded: dict[str, Module
 def _read_module(path: Path, name: str) -> Module:
     package = name if path.stem == "__init__" else name.rpartition(".")[0]
     try:
-        return _describe(path.read_bytes(), package)
+        # Parsing takes 4 ms a file, which a rebuild with nothing to do would feel.
+        source = path.read_bytes()
+        key = [_this_file_digest(), digest(source), package]
+        return json.loads(cached(key, lambda: json_text(_describe(source, package)).encode()))
     except (SyntaxError, ValueError) as error:
         line, cause = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
         raise FlatwordsError(f"{path}:{line}: this is not valid Python: {cause}.") from error
 
 
-@lru_cache(maxsize=256)
+@cache
+def _this_file_digest() -> str:
+    return digest(Path(__file__).read_bytes())
+
+
 def _describe(source: bytes, package: str) -> Module:
     tree = ast.parse(source)
     return Module(

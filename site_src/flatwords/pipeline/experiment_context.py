@@ -1,9 +1,10 @@
 """What an experiment is handed: the things that its table in report.toml names, and nothing else."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 from flatwords.config.report import Experiment
 from flatwords.errors import FlatwordsError
@@ -23,7 +24,7 @@ from flatwords.titles import Title
 
 @dataclass(frozen=True)
 class ReportContext:
-    """The `ExperimentContext` that a build hands to an experiment."""
+    """The `ExperimentContext` that a build hands to an experiment. Its members are documented there."""
 
     picker: RowReader
     task: ExperimentTask
@@ -31,21 +32,20 @@ class ReportContext:
 
     @property
     def declared(self) -> Experiment:
-        """The experiment's table: its `spaces`, `words`, `maps`, `sources` and `files`, in the author's order."""
         return self.picker.report.settings.experiments[self.task.name]
 
     @cached_property
     def blocked(self) -> frozenset[str]:
-        """Case-folded words that no result may show."""
         return blocked_words(self.picker.report)
 
     def title(self, space: str) -> Title:
         return Title("space", self._named("spaces", space))
 
     def vectors(self, space: str) -> Vectors:
-        """A whole space as its file has it: not scaled, and with blocked words still in. Do not write to it."""
         supply = self.picker.supply(self._named("spaces", space))
-        return _whole_space(supply.source, supply.files, supply.fingerprint)
+        # The next experiment gets the same cached space, whatever this one does to its list of words.
+        vectors = _whole_space(supply.source, supply.files, supply.fingerprint)
+        return replace(vectors, words=list(vectors.words))
 
     def select(self, space: str, words: str) -> Selection:
         return self.picker.select(self._named("spaces", space), self._named("words", words))
@@ -62,7 +62,7 @@ class ReportContext:
         values = {
             key: self.saved[key].value() for key in {k for one in planned for k in (one.points, one.layout)}
         }
-        return [planned_map(self.picker.report, one, values.__getitem__) for one in planned]
+        return [_without_titles(planned_map(self.picker.report, one, values.__getitem__)) for one in planned]
 
     def space_files(self, space: str) -> Sequence[Path]:
         return self.picker.supply(self._named("spaces", space)).files or ()
@@ -77,6 +77,13 @@ class ReportContext:
         if name not in getattr(self.declared, key):
             raise FlatwordsError(f'It reads "{name}", so add that to its "{key}".')
         return name
+
+
+def _without_titles(one: Map) -> Map:
+    """Titles are not keyed, so an experiment gets references to them."""
+    layout: Any = one.layout | {"title": Title("reducer", one.layout["reducer"])}
+    space: Any = Title("space", str(one.facets["space"]))
+    return Map(one.facets, layout, one.points, space)
 
 
 @lru_cache(maxsize=4)

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 from flatwords.config.validation import validate
 from flatwords.errors import FlatwordsError
 from flatwords.experiments import ExperimentContext
-from flatwords.experiments.usage import recording_reducers
+from flatwords.experiments.usage import recording_methods
 from flatwords.pipeline.experiment_code import ExperimentCode
 from flatwords.titles import Title
 
@@ -29,9 +29,9 @@ from flatwords.titles import Title
 def run_experiment(
     code: ExperimentCode, context: ExperimentContext, report_file: Path, name: str
 ) -> tuple[Any, set[str]]:
-    """Return the result of `[experiments.name]` as values that JSON can hold, and the reducers that it used."""
+    """Return the result of `[experiments.name]` as values that JSON can hold, and the methods that it used."""
     table = f"[experiments.{name}]"
-    with _package(code) as package, recording_reducers() as reducers:
+    with _package(code) as package, recording_methods() as methods:
         try:
             run = getattr(import_module(f"{package}.{code.path.stem}"), "run", None)
             if not inspect.isfunction(run) or not inspect.signature(run).parameters:
@@ -48,7 +48,7 @@ def run_experiment(
             )
             raise FlatwordsError(f"{where}: in {table}: {_describe(error, code, package)}") from error
     try:
-        return _plain(result, "result"), reducers
+        return _plain(result, "result"), methods
     except (FlatwordsError, RecursionError) as error:
         cause = "result contains itself." if isinstance(error, RecursionError) else error
         raise FlatwordsError(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from flatwords.pipeline.experiment_code import ExperimentCode
 from flatwords.records import Metric
 
 OWN_MAP = "own"
@@ -62,7 +63,7 @@ class ExperimentTask:
     """Run an experiment."""
 
     name: str
-    method: str
+    code: ExperimentCode
     studies: dict[str, list["PlannedMap"]]
 
 
@@ -120,6 +121,8 @@ class Plan:
     studies: dict[str, list[PlannedMap]] = field(default_factory=dict)
     experiments: dict[str, str] = field(default_factory=dict)
     """Keys by name."""
+    experiment_code: dict[str, ExperimentCode] = field(default_factory=dict)
+    """By name."""
     vectors: dict[tuple[str, str], str] = field(default_factory=dict)
     """Keys of the vectors that the author chose to publish, by study and space."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from flatwords.files import digest
+from flatwords.pipeline.experiment_code import built_in_code, built_in_methods
 from flatwords.pipeline.jobs import Versions
 from flatwords.reducers.registry import REDUCERS
 
@@ -18,7 +19,7 @@ def recorded_versions() -> dict[str, int]:
 
 
 def method_versions(*names: str) -> Versions:
-    """Return the version of each method. A reducer also gets a digest of its defaults, as "defaults.NAME"."""
+    """Return the version of each method. A reducer or experiment also gets a digest of its defaults."""
     versions: Versions = {name: recorded_versions().get(name, 1) for name in names}
     for name, reducer in REDUCERS.items():
         if f"reducer.{name}" in names:
@@ -26,6 +27,9 @@ def method_versions(*names: str) -> Versions:
                 key: [one.default, one.words_each, *one.then] for key, one in reducer.settings.items()
             }
             versions[f"defaults.{name}"] = defaults_digest(defaults, reducer.grid, reducer.most_words)
+    for name in built_in_methods():
+        if f"experiment.{name}" in names:
+            versions[f"defaults.experiment.{name}"] = digest(built_in_code(name).defaults)[:8]
     return versions
 
 

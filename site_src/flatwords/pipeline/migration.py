@@ -31,6 +31,7 @@ from flatwords.pipeline.plan import (
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.pipeline.view import Results
+from flatwords.titles import Title
 
 ChangeValue = Callable[[Job, Any], Any]
 """Takes a job and its result's value, and returns the value to save."""
@@ -102,7 +103,26 @@ def format_1_results(
                 "0.1.0",
                 head["libraries"],
             )
-    return _rekeyed(plan, found, convert_format_1)
+    return _rekeyed(
+        plan, found, lambda job, value: convert_format_1(job, _without_titles(report, job, value))
+    )
+
+
+def _without_titles(report: Report, job: Job, value: Any) -> Any:
+    """Replace the titles of spaces in an experiment's format-1 result by references."""
+    if not isinstance(job.task, ExperimentTask):
+        return value
+    spaces = [Title("space", name) for name in report.settings.experiments[job.task.name].spaces]
+    if job.task.code.method == "changes":
+        return value | {"titles": [space.saved() for space in spaces]}
+    references = {space_title(report, space.name): space.saved() for space in spaces}
+
+    def convert(table: dict[str, Any]) -> dict[str, Any]:
+        # A layout has its reducer's title, and its facets have the name of its space.
+        keys = () if "reducer" in table else table.keys() & {"space", "title"}
+        return table | {key: references.get(str(table[key]), table[key]) for key in keys}
+
+    return json.loads(json_text(value), object_hook=convert)
 
 
 def _format_1_versions(job: Job, recorded: Versions) -> Versions:
@@ -110,6 +130,9 @@ def _format_1_versions(job: Job, recorded: Versions) -> Versions:
     versions = {name: recorded.get(name, 1) for name in job.versions}
     if isinstance(job.task, MapTask):
         versions[f"defaults.{job.task.reducer}"] = defaults_digest(*_REDUCERS[job.task.reducer])
+    elif isinstance(job.task, ExperimentTask) and job.task.code.built_in:
+        name = job.task.code.method
+        versions[f"defaults.experiment.{name}"] = digest(_EXPERIMENT_DEFAULTS.get(name, {}))[:8]
     return versions
 
 
@@ -143,6 +166,11 @@ _REDUCERS: dict[str, tuple[dict[str, list[Any]], list[dict[str, Any]], int | Non
     "isomap": ({"n_neighbors": [10, 1, 15, 25]}, _grid(n_neighbors=(8, 12, 20, 30)), 3_000),
     "mds": ({"scaling": ["metric", 0]}, _grid(scaling=("metric", "ordinal")), 1_500),
 }
+_EXPERIMENT_DEFAULTS = {
+    "changes": {"listed": 500},
+    "turning-line": {"points": 28, "tilt": 30, "seed": 0},
+    "word-tree": {"most": 30},
+}
 
 
 class _Format1Keys:
@@ -162,6 +190,11 @@ class _Format1Keys:
         # A layout's title was part of its key, and the author may have changed it since.
         self.titles = [
             json.loads(text)["title"] for head, text in files.values() if "own-map" in head["methods"]
+        ]
+        self.compared_titles = [
+            json.loads(text)["titles"]
+            for head, text in files.values()
+            if "experiment.changes" in head["methods"]
         ]
         versions = {name: number for head, _ in files.values() for name, number in head["methods"].items()}
         self.keys: dict[str, str] = {}
@@ -199,7 +232,6 @@ class _Format1Keys:
             ] if task.reducer in _REDUCERS else []
         experiment = report.settings.experiments[task.name]
         inputs = [
-            [(space, space_title(report, space)) for space in experiment.spaces],
             [self._fingerprint(source) for source in sources_read(report, task)],
             [(words, self.word_keys[words]) for words in experiment.words],
             [(study, [planned.facets for planned in maps]) for study, maps in task.studies.items()],
@@ -207,7 +239,11 @@ class _Format1Keys:
             repr(sorted(experiment.settings.items())),
             self.blocked,
         ]
-        return [f"experiment.{task.method}"], [inputs]
+        # Its spaces' titles were keyed, and the author may have changed them since.
+        titles = [[space_title(report, space) for space in experiment.spaces], *self.compared_titles]
+        readings = [[list(zip(experiment.spaces, one, strict=False)), *inputs] for one in titles]
+        # Nothing that 0.1 saved was made by a report's own code.
+        return [f"experiment.{task.code.method}"], [] if task.code.modules else readings
 
     def _map_inputs(self, job: Job, task: MapTask) -> list[Any]:
         defaults, grid, most_words = _REDUCERS[task.reducer]

@@ -13,7 +13,7 @@ from flatwords.config.report import Experiment, Report, Study, Table
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.files import content_digest, digest
 from flatwords.io.wordlist import read_word_list
-from flatwords.pipeline.experiment_code import built_in_methods, find_code
+from flatwords.pipeline.experiment_code import find_code
 from flatwords.pipeline.jobs import (
     OWN_MAP,
     ExperimentTask,
@@ -69,7 +69,7 @@ class _Planner:
     def __init__(self, report: Report, sources: Mapping[str, SourceStatus]) -> None:
         self.report, self.sources = report, sources
         titles = {name: reducer.title for name, reducer in REDUCERS.items()}
-        self.plan = Plan(method_versions(*recorded_versions()), titles)
+        self.plan = Plan(method_versions(*recorded_versions()), titles, experiment_code=find_code(report))
         self.blocked = digest(sorted(blocked_words(report)))
         self.word_keys = {name: self._word_key(name) for name in report.settings.words}
 
@@ -115,27 +115,24 @@ class _Planner:
                     needs, candidates = [points, layout], ()
 
     def add_experiment(self, name: str, experiment: Experiment) -> None:
-        method = (experiment.method or name).replace("_", "-")
-        if not find_code(self.report)[name].path.exists():
-            known = built_in_methods()
-            where = f"{self.report.path}: in [experiments.{name}]"
-            raise FlatwordsError(f'{where}: there is no method "{method}". {suggestion(method, known)}')
+        code = self.plan.experiment_code[name]
         studies = {study: self.plan.studies[study] for study in experiment.maps}
         # Unlike a map, an experiment is handed the names of what it reads, and files its findings under them.
         inputs = [
-            method,
+            code.method,
+            code.digests,
             [(space, self._space_key(space)) for space in experiment.spaces],
             [self.sources[source].fingerprint for source in experiment.sources],
             [(words, self.word_keys[words]) for words in experiment.words],
             [(study, [planned.facets for planned in maps]) for study, maps in studies.items()],
             [(file, content_digest(self.report.file(file))) for file in experiment.files],
-            repr(sorted(experiment.settings.items())),
+            code.keyed_settings(experiment.settings),
             self.blocked,
         ]
         needs = [key for maps in studies.values() for one in maps for key in (one.points, one.layout)]
-        task = ExperimentTask(name, method, studies)
-        key = self._add(f"experiments/{name}", task, [f"experiment.{method}"], inputs, needs)
-        self.plan.experiments[name] = key
+        task = ExperimentTask(name, code, studies)
+        methods = ["context", *([f"experiment.{code.method}"] if code.built_in else [])]
+        self.plan.experiments[name] = self._add(f"experiments/{name}", task, methods, inputs, needs)
 
     def _add(self, name: str, task: Task, methods: list[str], inputs: Any, needs: Sequence[str] = ()) -> str:
         key = digest([name.partition("/")[0], inputs, needs])[:KEY_DIGITS]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.cluster import KMeans
 
 from flatwords.metrics.analogies import answer_questions
 from flatwords.metrics.describe import rounded
@@ -11,7 +12,7 @@ from flatwords.neighbours import nearest_rows, row_blocks, unit_rows
 
 MOST_NUMBERS_AT_EIGHT_BITS = 2_000_000
 FITTED_NUMBERS = 200_000
-FITTING_ROUNDS = 60
+FITTED_DECIMALS = 3
 DENSITY_BINS = 1024
 DECIMALS = 6
 TRIALS = 1000
@@ -48,28 +49,22 @@ def quantise(units: np.ndarray, bits: int) -> Quantised:
     levels = _fit_levels(standard(units[:: max(1, units.size // FITTED_NUMBERS)]), 2**bits)
     codes = np.empty(units.shape, np.uint8)
     for block in row_blocks(*units.shape):
-        codes[block] = np.searchsorted(_between(levels), standard(units[block]))
+        codes[block] = np.searchsorted((levels[1:] + levels[:-1]) / 2, standard(units[block]))
     return Quantised(codes, levels, centres, spreads)
 
 
-def _between(levels: np.ndarray) -> np.ndarray:
-    return (levels[1:] + levels[:-1]) / 2
-
-
 def _fit_levels(sample: np.ndarray, count: int) -> np.ndarray:
-    """Lloyd's method: move each level to the mean of the numbers that round to it, again and again."""
-    numbers = np.sort(sample, axis=None)
-    totals = np.concatenate([[0], numbers.cumsum()])
-    # Many levels would take thousands of rounds to find their places. In theory they crowd as the cube root of
-    # the numbers' density does, so they start there.
-    density, cuts = np.histogram(numbers, DENSITY_BINS)
+    """Return the `count` levels, in rising order, that k-means finds for some numbers (Lloyd 1982)."""
+    numbers, weights = np.unique(sample.round(FITTED_DECIMALS), return_counts=True)
+    if len(numbers) <= count:
+        return np.pad(numbers, (0, count - len(numbers)), "edge")
+    # From a random start, many levels would take thousands of rounds to settle. The best levels are as dense
+    # as the cube root of the numbers' density (Panter and Dite 1951), so they start there.
+    density, cuts = np.histogram(sample, DENSITY_BINS)
     due = np.concatenate([[0], np.cbrt(density).cumsum()])
-    levels = np.interp((np.arange(count) + 0.5) / count * due[-1], due, cuts)
-    for _ in range(FITTING_ROUNDS):
-        edges = np.concatenate([[0], np.searchsorted(numbers, _between(levels)), [len(numbers)]])
-        sizes = np.diff(edges)
-        levels = np.where(sizes > 0, np.diff(totals[edges]) / np.maximum(sizes, 1), levels)
-    return np.array(rounded(levels, DECIMALS))
+    start = np.interp((np.arange(count) + 0.5) / count * due[-1], due, cuts)
+    means = KMeans(count, init=start[:, None], tol=0).fit(numbers[:, None], sample_weight=weights)
+    return np.array(rounded(np.sort(means.cluster_centers_[:, 0]), DECIMALS))
 
 
 def pack(codes: np.ndarray, bits: int) -> bytes:
@@ -100,5 +95,6 @@ def agreement(exact: np.ndarray, rough: np.ndarray) -> dict[str, float]:
 
 
 def best_answers(units: np.ndarray, questions: np.ndarray) -> np.ndarray:
+    """The row nearest to b - a + c for each question (a, b, c), with those three barred."""
     blocks = row_blocks(len(questions), 3 * len(units))
     return np.concatenate([answer_questions(units, questions[block]).barred for block in blocks])

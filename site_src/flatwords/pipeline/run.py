@@ -9,10 +9,12 @@ from typing import Any
 
 from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.pipeline import store
+from flatwords.pipeline.experiment_code import how_to_supply, record_code
 from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, PointsTask
 from flatwords.pipeline.progress import progress
 from flatwords.pipeline.sources import obtain, record_sources
 from flatwords.pipeline.status import (
+    absent_code,
     absent_sources,
     missing_jobs,
     pending_jobs,
@@ -33,6 +35,7 @@ def obtain_sources(results: Results, fresh: bool = False) -> Results:
     """
     failures: dict[str, str] = {}
     while True:
+        _require_code(results)
         needed = [name for job in pending_jobs(results) for name in absent_sources(results, job)]
         if fresh:
             others = (name for job in results.plan.jobs.values() for name in absent_sources(results, job))
@@ -53,6 +56,18 @@ def obtain_sources(results: Results, fresh: bool = False) -> Results:
             problems.append(f"{failure} It is needed because {why_pending(results, waiting[0])}{others_too}.")
     raise_problems(problems)
     return results
+
+
+def _require_code(results: Results) -> None:
+    report = results.report
+    raise_problems(
+        [
+            f"{report.path}: [experiments.{job.task.name}] has no saved result for its present inputs and settings. "
+            + how_to_supply(report, job.task.code)
+            for job in pending_jobs(results)
+            if isinstance(job.task, ExperimentTask) and absent_code(job)
+        ]
+    )
 
 
 def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
@@ -100,6 +115,7 @@ def tidy(results: Results) -> int:
         store.move(path, store.unused_folder(report, create=True) / path.parent.name / path.name)
     # Last, so that a build which dies on a new source leaves the old source's results usable.
     record_sources(report, results.sources)
+    record_code(report, results.plan.experiment_code.values())
     return len(unused)
 
 

@@ -39,10 +39,12 @@ def missing_jobs(results: Results) -> list[Job]:
 def pending_jobs(results: Results, fresh: bool = False) -> list[Job]:
     """List the missing jobs, the outdated ones (or with `fresh` all) that can be redone, and what rests on those.
 
-    A result whose source is absent is kept, and so is everything that it was made from.
+    A result whose source or code is absent is kept, and so is everything that it was made from.
     """
     jobs, missing = results.plan.jobs, {job.key: job for job in missing_jobs(results)}
-    held = _with_needs(results, (job for job in jobs.values() if absent_sources(results, job)))
+    held = _with_needs(
+        results, (job for job in jobs.values() if absent_sources(results, job) or absent_code(job))
+    )
     outdated = {key for key, job in jobs.items() if key in results.saved and results.is_outdated(job)}
     # A new map is drawn from the rows as they are read today, so its points must be today's too.
     held -= outdated & {
@@ -59,6 +61,11 @@ def pending_jobs(results: Results, fresh: bool = False) -> list[Job]:
 def absent_sources(results: Results, job: Job) -> list[str]:
     """List the sources that a job opens and that are not on this computer."""
     return [name for name in job.sources if not results.sources[name].files]
+
+
+def absent_code(job: Job) -> bool:
+    """Tell whether a job is an experiment whose Python file is not in the report."""
+    return isinstance(job.task, ExperimentTask) and not job.task.code.path.is_file()
 
 
 def why_pending(results: Results, job: Job) -> str:

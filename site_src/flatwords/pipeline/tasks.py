@@ -18,10 +18,10 @@ from flatwords.io.simlex import SIMLEX_ALIKE
 from flatwords.io.vectors import Vectors
 from flatwords.metrics.describe import describe_layout, describe_points, failed_layout
 from flatwords.neighbours import NeighbourIndex, make_index, unit_rows
-from flatwords.pipeline.experiment_code import find_code
 from flatwords.pipeline.experiment_context import ReportContext
 from flatwords.pipeline.experiment_loader import run_experiment
 from flatwords.pipeline.jobs import OWN_MAP, ExperimentTask, Job, MapTask, OwnMapTask, PointsTask, VectorsTask
+from flatwords.pipeline.methods import method_versions
 from flatwords.pipeline.quantise import agreement, bits_for, pack, quantise
 from flatwords.pipeline.rows import RowReader
 from flatwords.pipeline.store import Saved
@@ -61,13 +61,15 @@ def compute(
     reads `rows`, and the `rated_words` that a reducer learns from, once for all the jobs that share them.
     """
     inputs = [needed[key] for key in job.needs]
-    geometry = None
+    geometry, methods = None, job.versions
     value: Any
     # Sums split over threads round differently, so the number of workers would change results.
     with threadpool_limits(1):
         match job.task:
             case ExperimentTask():
-                value = _experiment(job.task, reader, needed)
+                context = ReportContext(reader, job.task, needed)
+                value, used = run_experiment(job.task.code, context, reader.report.path, job.task.name)
+                methods = methods | method_versions(*sorted(used))
             case VectorsTask() if rows:
                 value = _published_vectors(rows)
             case PointsTask(pick) if rows:
@@ -88,7 +90,7 @@ def compute(
             f"{job.name} came out with a number that is not finite, and was not saved."
         ) from error
     checksums = [one.checksum for one in inputs]
-    return Saved(text, digest(text), job.versions, checksums, geometry, version("flatwords"), _libraries())
+    return Saved(text, digest(text), methods, checksums, geometry, version("flatwords"), _libraries())
 
 
 @cache
@@ -237,8 +239,3 @@ def _published_vectors(rows: Selection) -> dict[str, Any]:
             for first in range(0, count, part_rows)
         ],
     }
-
-
-def _experiment(task: ExperimentTask, reader: RowReader, needed: Mapping[str, Saved]) -> Any:
-    context = ReportContext(reader, task, needed)
-    return run_experiment(find_code(reader.report)[task.name], context, reader.report.path, task.name)[0]

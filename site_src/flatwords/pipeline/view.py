@@ -10,7 +10,7 @@ from flatwords.files import digest
 from flatwords.pipeline.jobs import Job, Plan, PlannedMap
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
-from flatwords.records import Map
+from flatwords.records import Map, MapSet
 from flatwords.titles import load_with_titles
 
 
@@ -72,6 +72,17 @@ class Results:
             )
         return self._experiments[name]
 
+    def experiment_maps(self, name: str) -> list[MapSet]:
+        """Return the sets of maps that an experiment made. Its result may have any other shape instead."""
+        result = self.experiment(name)
+        found = result.get("maps") if isinstance(result, dict) else None
+        sets = found if isinstance(found, list) else []
+        return [one for one in sets if isinstance(one, dict) and one.keys() >= MapSet.__required_keys__]
+
+    def experiment_settings(self, name: str) -> dict[str, Any]:
+        """Return an experiment's settings, with its defaults filled in."""
+        return self.plan.experiment_code[name].defaults | self.report.settings.experiments[name].settings
+
     def _title(self, kind: str, name: str) -> str:
         if kind == "reducer":
             return self.plan.reducer_titles.get(name, name)
@@ -81,10 +92,10 @@ class Results:
         """Return the maps of a [maps] table, or those that an experiment made (see `records.MapSet`)."""
         if name in self.plan.studies:
             maps = [planned_map(self.report, planned, self.value) for planned in self.plan.studies[name]]
-        elif name in self.plan.experiments and "maps" in self.experiment(name):
+        elif name in self.plan.experiments and (map_sets := self.experiment_maps(name)):
             maps = [
                 Map(entry["facets"], entry["layout"], found["points"], found["title"])
-                for found in self.experiment(name)["maps"]
+                for found in map_sets
                 for entry in found["layouts"]
             ]
         else:
@@ -114,4 +125,5 @@ class Results:
         settings = self.report.settings.model_dump_json(include={"spaces", "words", "maps", "experiments"})
         sources = [(one.fingerprint, one.description) for one in self.sources.values()]
         saved = [(self.saved[key].checksum, self.saved[key].libraries) for key in self.plan.jobs]
-        return digest([settings, sources, saved, self.older(), self.plan.reducer_titles])
+        defaults = [code.defaults for code in self.plan.experiment_code.values()]
+        return digest([settings, sources, saved, self.older(), self.plan.reducer_titles, defaults])

@@ -14,7 +14,7 @@ from flatwords.pipeline.jobs import PlannedMap
 from flatwords.pipeline.view import Results
 from flatwords.site.chapter import SOURCES_PAGE, Chapter, Figure, Heading
 from flatwords.site.compose import Composed
-from flatwords.site.names import experiment_settings, file_facts, source_facts, space_facts
+from flatwords.site.names import file_facts, source_facts, space_facts
 from flatwords.site.reads import UNKNOWN, Read
 from flatwords.site.values import number, settings
 
@@ -82,7 +82,7 @@ def _details(reads: Iterable[Read], results: Results) -> bytes:
             experiments=[
                 {
                     "name": name,
-                    "settings": settings(experiment_settings(results, name)),
+                    "settings": settings(results.experiment_settings(name)),
                     "reducers": _experiment_reducers(name, results),
                     "download": downloads[name],
                 }
@@ -146,8 +146,7 @@ def _word_rule(entry: Any, results: Results) -> str:
 
 def _experiment_reducers(name: str, results: Results) -> list[tuple[str, str]]:
     """Return the title and settings of each distinct way in which an experiment drew maps of its own."""
-    result = results.experiment(name)
-    maps = results.maps(name) if isinstance(result, dict) and "maps" in result else []
+    maps = results.maps(name) if results.experiment_maps(name) else []
     return list(
         dict.fromkeys((m.layout["title"], settings(m.layout["params"])) for m in maps if m.layout["params"])
     )

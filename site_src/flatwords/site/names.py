@@ -45,9 +45,7 @@ def chapter_names(results: Results) -> dict[str, Any]:
         ),
         "experiments": _LazyMapping(settings.experiments, results.experiment),
         "studies": {name: study.model_dump(exclude={"coords"}) for name, study in settings.maps.items()},
-        "experiment_settings": {
-            name: experiment.settings for name, experiment in settings.experiments.items()
-        },
+        "experiment_settings": {name: results.experiment_settings(name) for name in settings.experiments},
         "word_sets": {name: {"top": entry.top} for name, entry in settings.words.items()},
         "spaces": spaces,
         "sources": _distinct([*spaces.values(), *(source_facts(results, name) for name in others)]),
@@ -94,11 +92,6 @@ def file_facts(results: Results, name: str) -> dict[str, Any]:
         "licence_url": LICENCE_URLS.get(stated.licence),
         "homepage": stated.url,
     }
-
-
-def experiment_settings(results: Results, name: str) -> dict[str, Any]:
-    """Return an experiment's settings."""
-    return results.report.settings.experiments[name].settings
 
 
 def _distinct(sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
