@@ -122,12 +122,12 @@ def test_unused_results_are_unpublished_but_kept_until_pruned(built):
     settings = built / "content/report.toml"
     edit(settings, ', "random"', "")
     computed(built)
-    assert not list(built.glob("output/data/maps/*random*"))
+    assert [path.parent for path in built.rglob("*random*")] == [built / ".flatwords/unused/maps"] * 4
     edit(settings, '"kernel-pca"', '"kernel-pca", "random"')
     assert computed(built) == set()
     edit(settings, ', "random"', "")
     assert build(request(built, prune=True)).pruned == 4
-    assert not list(built.glob("content/results/maps/*random*"))
+    assert not list(built.rglob("*random*"))
 
 
 @pytest.mark.parametrize(

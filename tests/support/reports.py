@@ -1,5 +1,6 @@
 """Tiny reports on made-up vectors, for tests that run whole builds."""
 
+import json
 import os
 import subprocess
 import sys
@@ -107,3 +108,13 @@ def run_python(*arguments, **environment):
     process = start_python(*arguments, **environment)
     output, _ = process.communicate(timeout=600)
     return process.returncode, output
+
+
+def saved_maps(folder):
+    """Return the value of each map in a report's content/results, by its name."""
+    paths = (folder / "content/results/maps").iterdir()
+    return {path.name.rsplit(".", 2)[0]: json.loads(path.read_bytes())["value"] for path in paths}
+
+
+def coordinates(folder):
+    return {name: layout["coords"] for name, layout in saved_maps(folder).items()}
