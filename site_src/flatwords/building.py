@@ -15,6 +15,7 @@ from flatwords.pipeline.jobs import Job
 from flatwords.pipeline.status import load_results, missing_jobs, pending_jobs, unused_files, why_pending
 from flatwords.pipeline.view import Results
 from flatwords.privacy.gitignore import allow_list_refreshed
+from flatwords.privacy.upgrade import upgrade_copies
 from flatwords.site.inputs import site_inputs
 from flatwords.site.publish import claim, publish, why_behind
 
@@ -53,11 +54,11 @@ def build(request: Request) -> Outcome:
 
 def _build(request: Request) -> Outcome:
     report = load_report(request.folder)
-    site = _site_settings(report, request)
     output = request.output.resolve()
     with _one_build_at_a_time(report.content.resolve(), output):
         claim(output, report.content)
-        results = _upgraded(load_results(report, request.data), request)
+        results = upgrade_copies(load_results(report, request.data), request.data)
+        site = _site_settings(results.report, request)
         computed = []
         if request.saved_only:
             reasons = _reasons(results, missing_jobs(results))
@@ -90,14 +91,6 @@ def check(request: Request) -> list[str]:
     if not all(saved.path and report.content in saved.path.parents for saved in results.saved.values()):
         return ["some results that were set aside are in use again"]
     return why_behind(request.output, site_inputs(results, _site_settings(report, request)))
-
-
-def _upgraded(results: Results, request: Request) -> Results:
-    """Upgrade the author's files of a report that an earlier release made, and return its results afterwards.
-
-    A step that rewrites files belongs here: it loads the report again, and calls `migration.carry_over`.
-    """
-    return results
 
 
 def _reasons(results: Results, jobs: list[Job]) -> list[str]:

@@ -1,5 +1,6 @@
 """The shapes in which points and maps are saved. Analysis writes them and figures read them."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
@@ -9,6 +10,9 @@ NEIGHBOURS = 10
 COORD_DECIMALS = 5
 
 FEWEST_WORDS = 5
+
+Role = Literal["vector", "word", "text", "label", "group", "link", "show", "id", "x", "y", "z"]
+"""What a column of a table can be for."""
 
 MAX_WORDS = 20_000
 """The most words that one map may hold."""
@@ -35,6 +39,19 @@ class Picked(TypedDict):
     skipped: dict[str, int]
     rows: int | None
     frequency_order: bool | None
+    collection: NotRequired[bool]
+    """Set if the source is a list of rows, and not a vocabulary."""
+
+
+class Details(TypedDict, total=False):
+    """What a table says of each row, besides its label and group."""
+
+    texts: list[str]
+    """The whole text, where a row has a shorter label too."""
+    links: list[str]
+    """An http(s) address, or "" for none."""
+    columns: dict[str, list[str]]
+    """The columns that the author chose to show, by heading."""
 
 
 class Points(TypedDict):
@@ -60,6 +77,7 @@ class Points(TypedDict):
     unscored: dict[str, str]
     """Why a score cannot be measured on these points, by its name."""
     picked: NotRequired[Picked]
+    details: NotRequired[Details]
 
 
 class Layout(TypedDict):
@@ -145,3 +163,8 @@ def split_neighbours(points: Points, layout: Layout, row: int) -> dict[str, list
     """Return the rows of `compare_neighbours` under the keys kept, lost and false."""
     compared = compare_neighbours(points, layout, row)
     return {fate: [one.row for one in compared if one.fate == fate] for fate in ("kept", "lost", "false")}
+
+
+def plotted_spellings(missing: dict[str, list[str]], plotted: Container[str]) -> dict[str, list[str]]:
+    """Keep only the near spellings that are among the plotted words."""
+    return {word: [near for near in offers if near in plotted] for word, offers in missing.items()}

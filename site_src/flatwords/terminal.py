@@ -1,4 +1,4 @@
-"""Commands that a message invites its reader to paste."""
+"""Text for messages: commands to paste, and quotations from a file."""
 
 import os
 import shlex
@@ -8,3 +8,9 @@ import subprocess
 def pasteable(*words: str) -> str:
     """Join words, quoted for this system's shell."""
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def shorten(text: str, length: int = 40) -> str:
+    """Make some of a file's own text fit to quote in a message."""
+    shown = "".join(character if character.isprintable() else "?" for character in text[:length])
+    return shown + "…" * (len(text) > length)

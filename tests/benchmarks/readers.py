@@ -15,12 +15,12 @@ from pathlib import Path
 import numpy as np
 from isal import igzip
 
-from flatwords.io.read import read_vectors
 from flatwords.io.selection import select_words
 from flatwords.io.sources import find_files, resolve_source
 from flatwords.io.survey import survey
 from flatwords.io.unpack import open_unpacked
 from flatwords.io.wordlist import WordList
+from support.vector_files import read_vectors
 
 PICKED = 140
 LARGE_ROWS, LARGE_DIMS = 3_000_000, 300

@@ -21,7 +21,7 @@ from timing import flatwords_command, python, show
 
 import flatwords
 from flatwords.io.pinned import read_pinned
-from flatwords.io.read import read_vectors
+from support.vector_files import read_vectors
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from flatwords.cli.starter import render
 from flatwords.config.report import load_report
+from flatwords.io.layouts import read_layout
 from flatwords.io.wordlist import read_word_list
 from support.reports import run_python, snapshot, write_vectors
 from support.starter import HOSTILE, flatwords, write_csv, write_table
@@ -47,7 +48,7 @@ def test_with_no_options_it_plots_the_shipped_model(capsys):
 def test_the_list_is_copied_and_the_vectors_are_referred_to():
     assert flatwords("new", "report", "--vectors", "fruit.txt", "--words", "list.txt") == 0
     files = snapshot(Path("report"))
-    assert files["content/words.txt"] == Path("list.txt").read_bytes()
+    assert plotted().words == tuple(WORDS[:7])
     assert settings().spaces["model-1"].source == "../../fruit.txt"
     assert not any(Path("fruit.txt").read_bytes() in content for content in files.values())
     assert {".gitignore", ".gitattributes"} < files.keys()
@@ -95,7 +96,7 @@ def test_a_files_words_cannot_send_commands_to_the_terminal(capsys):
         ("--vectors page.txt", "page.txt"),
         ("--words absent.txt", "absent.txt"),
         ("--vectors fruit.txt --words few.txt", "gives only 2"),
-        ("--vectors fruit.txt --vectors other.txt", "other.txt gives only 0"),
+        ("--vectors fruit.txt --vectors other.txt", "gives only 0. The others are not in every model"),
         ("--vectors bare.npy --words list.txt", "Give --labels"),
         ("--words list.txt --top 9", "Leave one out"),
         ("--top 0", "at least 5"),
@@ -104,6 +105,8 @@ def test_a_files_words_cannot_send_commands_to_the_terminal(capsys):
         ("--vectors fruit.txt --coords short.csv", "does not name them"),
         ("--vectors fruit.txt --words list.txt --coords short.csv", "out of step"),
         ("--vectors fruit.txt --labels a --labels b", "once for each"),
+        ("--vectors fruit.txt --column colour=1", "Choose from"),
+        ("--vectors fruit.txt --column group=Kind", 'none of the files has a column "Kind"'),
         ("--language French!", "--language"),
     ],
 )
@@ -120,7 +123,7 @@ def test_bad_input_is_explained_and_leaves_nothing(options, cause, capsys, tmp_p
 
 
 @pytest.mark.parametrize(
-    "name", ["content/report.toml", "content/chapters/70-methods.md", "content/words.txt"]
+    "name", ["content/report.toml", "content/chapters/70-methods.md", "content/words.csv"]
 )
 def test_it_overwrites_nothing(name, capsys):
     Path("report", name).parent.mkdir(parents=True)
@@ -139,7 +142,7 @@ def test_a_failure_while_writing_takes_back_what_was_written():
 
 @given(st.text([*map(chr, range(256)), "\u2028", "\ufeff", "🙂"], min_size=20))
 def test_any_text_survives_quoting(text):
-    assert tomllib.loads(f"key = {render._toml_string(text)}") == {"key": text}
+    assert tomllib.loads(f"key = {render._toml_value(text)}") == {"key": text}
 
 
 def test_the_authors_text_cannot_add_settings():
@@ -154,8 +157,8 @@ def test_two_files_of_one_name_get_two_titles_and_no_folder_in_them():
         Path(year).mkdir()
         shutil.copy("fruit.txt", year)
     assert flatwords("new", "report", "--vectors", "2019/fruit.txt", "--vectors", "2024/fruit.txt") == 0
-    assert [space.title for space in settings().spaces.values()] == ["fruit.txt (1)", "fruit.txt (2)"]
-    assert settings().words["plotted"].top_of == "model-1"
+    assert [space.title for space in settings().spaces.values()] == ["Model 1", "Model 2"]
+    assert settings().words["plotted"].top_of == ["model-1", "model-2"]
 
 
 def test_a_label_file_names_the_rows():
@@ -171,7 +174,7 @@ def test_a_layout_brings_its_own_words_and_groups():
     write_csv(Path("plot.csv"), [("word", "group", "x", "y"), *rows])
     assert flatwords("new", "report", "--vectors", "all.csv", "--coords", "plot.csv") == 0
     assert (list(plotted().words), plotted().groups) == (names, ("g0", "g1") * 5)
-    assert Path("report/content/layout.csv").read_bytes() == Path("plot.csv").read_bytes()
+    assert read_layout(Path("report/content/layout.csv")).coords.tolist() == [list(row[2:]) for row in rows]
 
 
 def test_a_layout_may_name_its_rows_by_labels_that_repeat():
@@ -180,7 +183,7 @@ def test_a_layout_may_name_its_rows_by_labels_that_repeat():
     rows = [(text, row / 3, row**2 / 7) for row, (_, text) in enumerate(leading)]
     write_csv(Path("plot.csv"), [("text", "x", "y"), *rows])
     assert flatwords("new", "report", "--vectors", "all.csv", "--coords", "plot.csv") == 0
-    assert list(plotted().words) == [name for name, _ in leading]
+    assert settings().words["plotted"].all
     assert settings().title == "A map of data points"
 
 

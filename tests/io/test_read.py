@@ -17,11 +17,11 @@ from hypothesis.extra.numpy import arrays
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.pinned import write_pin
-from flatwords.io.read import read_source, read_vectors
+from flatwords.io.read import read_source
 from flatwords.io.rows import looks_frequency_ordered
 from flatwords.io.sources import find_files, resolve_source
 from support import vector_files as files
-from support.vector_files import MATRIX, WORDS, WRITERS, assert_holds, read, save
+from support.vector_files import MATRIX, WORDS, WRITERS, assert_holds, read, read_vectors, save
 
 
 def zipped(members):
@@ -87,7 +87,7 @@ def test_a_zip_of_several_files_lists_them(tmp_path):
         read(tmp_path, "glove.zip", zipped({"50d.txt": files.glove(), "100d.txt": files.glove()}))
 
 
-@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("name", [name for name in WRITERS if name != "lists.csv"])
 def test_repeats_and_zero_rows_are_skipped_and_counted(tmp_path, name):
     matrix = MATRIX * np.float32([[1], [0], [1], [1], [1]])
     content = WRITERS[name](["cat", "pad", "cat", "dog", "emu"], matrix)
@@ -159,12 +159,6 @@ class Tripwire:
         return Path.touch, (self.path,)
 
 
-@pytest.mark.parametrize("content", [b'{"cat": [1, 2]}', b'[\n {"text": "a", "embedding": [1, 2]}]'])
-def test_json_is_named_with_the_way_out(tmp_path, content):
-    with pytest.raises(FlatwordsError, match=r"is JSON.*CSV or Parquet"):
-        read(tmp_path, "v.json", content)
-
-
 def test_no_pickle_is_ever_opened(tmp_path):
     tripwire = Tripwire(tmp_path / "ran")
     for name, content, advice in [
@@ -209,6 +203,9 @@ def test_frequency_order_is_judged_from_the_first_words():
 SAMPLES = {
     **{name: write() for name, write in WRITERS.items()},
     "v.npy": files.npy(),
+    "v.jsonl": b'{"text": "a b", "v": [1.5, 2]}\n{"text": "c", "v": [3, 4.5]}\n' * 3,
+    "v.json": b'[{"text": "a b", "v": [1.5, 2]}, {"text": "c", "v": [3, 4.5]}]',
+    "spaced.txt": b'"V1" "V2"\n"cat" 0.1 0.2\n"dog" 0.3 0.4\n"emu" 0.5 0.6\n',
     "v.tsv": files.wide_csv().replace(b",", b"\t"),
     "fasttext.bin": Path(datapath("toy-model.bin")).read_bytes(),
     "model.safetensors": files.safetensors(MATRIX),

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from flatwords.io import selection
 from flatwords.io.matching import fold, is_whole_word, is_word
-from flatwords.io.selection import select_top, select_words
+from flatwords.io.read import open_rows
+from flatwords.io.selection import pick_top, select_words
 from flatwords.io.sources import find_files, resolve_source
 from flatwords.io.wordlist import WordList, read_word_list
 from flatwords.resources import resource
@@ -23,6 +24,11 @@ def vector_file(tmp_path_factory):
         return resolve_source("vectors.txt", folder), (folder / "vectors.txt",)
 
     return write
+
+
+def select_top(source, files, count, **options):
+    with open_rows(source, files) as rows:
+        return pick_top(rows, count, **options)
 
 
 def rows_of(found):
@@ -49,6 +55,11 @@ def test_words_keep_the_order_and_groups_of_the_list(vector_file):
         ("don’t", ["dont", "don't"], "don't"),
         ("Maße", ["masse", "maße"], "maße"),
         ("МОСКВА", ["Москва"], "Москва"),
+        ("cat", ["cat_NOUN", "cat_ADJ"], "cat_NOUN"),
+        ("cat", ["cat_NOUN", "Cat"], "Cat"),
+        ("new york", ["New_York|PROPN"], "New_York|PROPN"),
+        ("Katze", ["/c/de/katzen", "/c/de/katze"], "/c/de/katze"),
+        ("\u0643\u064a\u0641", ["\u06a9\u06cc\u0641"], "\u06a9\u06cc\u0641"),
     ],
 )
 def test_the_closest_spelling_wins_wherever_it_stands(vector_file, word, tokens, chosen):
@@ -57,11 +68,18 @@ def test_the_closest_spelling_wins_wherever_it_stands(vector_file, word, tokens,
     assert found.respelled == ({} if chosen == word else {word: chosen})
 
 
+def test_a_word_with_a_tag_is_not_found_under_another_tag(vector_file):
+    assert not select_words(*vector_file(["run_VERB", "filler"]), WordList(("run_NOUN",))).words
+
+
+def test_the_top_counts_the_rows_of_a_file_that_does_not_say(vector_file):
+    assert select_top(*vector_file([f"w{number}" for number in range(500)]), 5).rows == 500
+
+
 def test_two_words_never_share_a_row(vector_file):
     found = select_words(*vector_file(["cat", "dog"]), WordList(("Cat", "cat", "DOG", "Dog")))
     assert rows_of(found) == {"cat": 1, "DOG": 2}
     assert found.missing == {"Cat": ["cat"], "Dog": ["dog"]}
-    assert found.shared == {"Cat": "cat", "Dog": "DOG"}
 
 
 def test_missing_words_get_near_spellings_from_the_whole_file(vector_file, monkeypatch):

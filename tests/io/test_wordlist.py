@@ -232,6 +232,35 @@ def test_refusals_name_the_file_and_the_cause(read, content, name, cause):
         read(content, name)
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("猫 狗 苹果 香蕉 北京 学校 老师 电脑", "gbk"), ("кошка собака дом река стол окно лес небо", "cp1251")],
+)
+def test_a_list_in_excels_code_page_is_read_and_its_encoding_named(read, words, encoding):
+    found = read("\r\n".join(words.split()).encode(encoding), "words.csv")
+    assert found.words == tuple(words.split())
+    assert words.split()[0] in found.notes[0] and "--encoding" in found.notes[0]
+
+
+def test_the_author_can_name_the_encoding_and_the_columns(tmp_path):
+    (path := tmp_path / "w.csv").write_bytes(
+        "English,Český,Sort\ncat,kočka,a\ndog,pes,a\ncow,kráva,b".encode("iso8859-2")
+    )
+    with pytest.raises(FlatwordsError, match=r"(?s)word=English +cat.*word=.*kočka"):
+        read_word_list(path, encoding="iso8859-2")
+    found = read_word_list(path, [("word", "český"), ("group", "3")], "iso8859-2")
+    assert (found.words, found.groups) == (("kočka", "pes", "kráva"), ("a", "a", "b"))
+
+
+@pytest.mark.parametrize("header", ["", "who,what\n"])
+def test_addresses_are_neither_words_nor_groups(read, header):
+    found = read(
+        header + "".join(f"p{at % 2}@example.org,{word}\n" for at, word in enumerate(WORDS)), "w.csv"
+    )
+    assert header or (found.words, found.groups) == (WORDS, None)
+    assert "@" not in str((found.words, found.groups))
+
+
 def test_the_limit(read):
     words = "\n".join(f"w{number}" for number in range(MAX_WORDS))
     assert len(read(words).words) == MAX_WORDS

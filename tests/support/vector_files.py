@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from flatwords.io.read import read_vectors
+from flatwords.io.read import read_source
+from flatwords.io.sources import Source, fetch_files, find_files
 
 WORDS = ["cat", "café", "null", "007", "東京"]
 MATRIX = np.random.default_rng(0).normal(size=(5, 4)).astype(np.float32)
@@ -98,6 +99,15 @@ def save(folder, name, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def read_vectors(path, labels=None, columns=(), encoding=None, **options):
+    """`columns` are values of --column."""
+    choices = tuple(tuple(column.split("=", 1)) for column in columns)
+    source = Source(
+        str(path), path.name, path.name, path=path, labels=labels, columns=choices, encoding=encoding
+    )
+    return read_source(source, find_files(source, None) or fetch_files(source), **options)
 
 
 def read(folder, name, content, labels=None, labels_name="labels.txt", **options):

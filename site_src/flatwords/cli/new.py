@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from flatwords.cli.options import add_table_options
 from flatwords.errors import FlatwordsError
 from flatwords.terminal import pasteable
 
@@ -10,6 +11,7 @@ NOUNS = ("word", "sentence", "document", "product", "data point")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
     parser.add_argument("folder", type=Path, metavar="DIR", help="where the report goes")
     parser.add_argument(
         "--vectors",
@@ -23,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--words", type=Path, metavar="FILE", help="the words to plot, with groups or without"
     )
     parser.add_argument(
-        "--top", type=int, metavar="N", help="with no list, plot the first N rows (default: 300)"
+        "--top",
+        type=int,
+        metavar="N",
+        help="with no list, plot the first N rows (default: 300 of a vocabulary, or all of a table)",
     )
     parser.add_argument(
         "--coords", type=Path, metavar="FILE", help="your own layout, to be scored beside ours"
@@ -34,6 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="FILE",
         help="the file that names the rows of a .npy or TSV file; one for all --vectors, or one for each",
+    )
+    add_table_options(parser)
+    parser.add_argument(
+        "--metric",
+        choices=("cosine", "euclidean"),
+        help='what "near" means for the vectors (default: cosine, or what your layout follows)',
     )
     parser.add_argument("--title", metavar="TEXT", help="the report's title")
     parser.add_argument("--author", metavar="TEXT", default="", help="your name, for the foot of each page")
@@ -50,16 +61,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Check the author's files against each other, and write a report on them."""
     from flatwords.cli.remarks import say
     from flatwords.cli.starter.materials import gather
-    from flatwords.cli.starter.render import Front, starter_files
+    from flatwords.cli.starter.render import Metadata, starter_files
     from flatwords.cli.starter.write import refuse_existing_report, write_new
+    from flatwords.io.columns import parse_choices
     from flatwords.privacy.gitignore import start_allow_list
 
     _refuse_contradictions(arguments)
     folder = arguments.folder
     refuse_existing_report(folder)
-    front = Front(
+    metadata = Metadata(
         arguments.title, arguments.author, arguments.language, arguments.noun, arguments.publish_vectors
     )
     materials = gather(
@@ -69,13 +82,16 @@ def run(arguments: argparse.Namespace) -> int:
         top=arguments.top,
         coords=arguments.coords,
         data=arguments.data,
+        choices=parse_choices(arguments.column),
+        encoding=arguments.encoding,
+        metric=arguments.metric,
     )
-    notes = write_new(folder, starter_files(folder, materials, front))
+    notes = write_new(folder, starter_files(folder, materials, metadata))
     notes += start_allow_list(folder, [arguments.words, arguments.coords])
     build = ["flatwords", "build", str(folder), *(["--data", str(arguments.data)] if arguments.data else [])]
     say(
         [
-            *materials.remarks(),
+            *materials.remarks,
             *notes,
             f"Started a report in {folder}. Its text is in {Path('content/chapters')} "
             f"and its settings are in {Path('content/report.toml')}.",

@@ -20,23 +20,30 @@ def say(lines: Iterable[str]) -> None:
 
 
 def on_list(name: str, listed: WordList) -> Iterator[str]:
+    """Say what in a word list was not taken as a word."""
     yield from (f"{name}: {note}" for note in listed.notes)
     if listed.repeated:
         yield f"{name}: listed more than once, and plotted once: {_some(listed.repeated)}."
 
 
 def on_picking(title: str, source: Source, picked: Picked, found: int, by_order: bool) -> Iterator[str]:
-    """`by_order` says that the words are the first of this source, and not from a list."""
+    """Say which rows are not plotted. `by_order` says that the rest are the source's first, and not a list's."""
     if missing := picked["missing"]:
         yield f"{title} lacks {len(missing):,} of the {len(missing) + found:,} words:"
         yield from _missing_lines(missing)
-        if len(missing) >= MANY_MISSING * (len(missing) + found):
+        if not picked.get("collection") and len(missing) >= MANY_MISSING * (len(missing) + found):
             yield larger_source_advice(source)
     if respelled := picked["respelled"]:
         yield f"{title} spells some words otherwise: {_some(f'{a} as {b}' for a, b in respelled.items())}."
-    if skipped := picked["skipped"]:
-        yield f"{title}: rows skipped: {'; '.join(f'{why} ({rows:,})' for why, rows in skipped.items())}."
-    if by_order and not picked["frequency_order"] and found != picked["rows"]:
+    skipped, total = picked["skipped"], picked["rows"]
+    reasons = "; ".join(f"{why} ({rows:,})" for why, rows in skipped.items())
+    if total and found < total and (by_order or skipped or picked.get("collection")):
+        yield f"{title}: {found:,} of its {total:,} rows are plotted." + f" Rows skipped: {reasons}." * bool(
+            skipped
+        )
+    elif skipped:
+        yield f"{title}: rows skipped: {reasons}."
+    if by_order and not picked["frequency_order"] and not picked.get("collection") and found != total:
         doubt = "may not be" if picked["frequency_order"] is None else "is not"
         yield (
             f"{title} {doubt} in frequency order, so its first {found:,} rows need not be its commonest. "
@@ -45,6 +52,7 @@ def on_picking(title: str, source: Source, picked: Picked, found: int, by_order:
 
 
 def larger_source_advice(source: Source) -> str:
+    """Suggest a named source with more words than this one."""
     name, size = next(pair for pair in LARGER_SOURCES.items() if pair[0] != source.name)
     return (
         f"If the words are English, try {name}, a download with {size}: "

@@ -6,8 +6,8 @@ from time import perf_counter
 
 from flatwords.building import Outcome, Request, build
 from flatwords.cli.remarks import on_list, on_picking, say
-from flatwords.io.wordlist import read_word_list
 from flatwords.pipeline.jobs import MapTask, PointsTask
+from flatwords.pipeline.plan import word_list
 from flatwords.pipeline.sources import source_name, space_title
 from flatwords.pipeline.store import unused_folder
 
@@ -41,10 +41,10 @@ def _remarks(outcome: Outcome) -> Iterator[str]:
         space, entry = job.task.pick.space, report.settings.words[job.task.pick.words]
         if entry.file and entry.file not in lists:
             lists.add(entry.file)
-            yield from on_list(entry.file, read_word_list(report.file(entry.file)))
+            yield from on_list(entry.file, word_list(report, job.task.pick.words))
         points = outcome.results.value(job.key)
         source = outcome.results.sources[source_name(report, space)].source
-        by_order = bool(entry.top) and entry.top_of in (None, space)
+        by_order = bool(entry.top) and entry.top_of[:1] in ([], [space])
         yield from on_picking(
             space_title(report, space), source, points["picked"], len(points["words"]), by_order
         )

@@ -11,9 +11,10 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from flatwords.config.validation import ADDRESS, LANGUAGE, NAME, NOT_BLANK, validate
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.files import read_text
-from flatwords.records import FEWEST_WORDS, MAX_WORDS
+from flatwords.records import FEWEST_WORDS, MAX_WORDS, Role
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same keys or fewer, and is read as it stands."""
 
 # By the start of tomllib's message.
 SYNTAX_ADVICE = {
@@ -43,10 +44,20 @@ def _without_escapes(path: str) -> str:
     return path
 
 
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise ValueError(f'"{name}" is not an encoding. Give one such as "utf-8" or "cp1251"') from error
+    return name
+
+
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
 Location = Annotated[str, AfterValidator(_without_escapes)]
 Name = Annotated[str, Field(pattern=NAME)]
 Several = (BeforeValidator(_one_or_many), AfterValidator(_without_repeats))
 Names = Annotated[list[str], *Several]
+ColumnNames = Annotated[list[Annotated[str, BeforeValidator(str)]], *Several]
 Values = Annotated[list[Any], BeforeValidator(_one_or_many), Field(min_length=1)]
 Address = Annotated[str, Field(pattern=ADDRESS)]
 
@@ -58,6 +69,9 @@ class Table(BaseModel):
 class Space(Table):
     source: Location
     labels: Location | None = None
+    columns: dict[Role, ColumnNames] | None = None
+    """The name of the column for each role. With none given, they are worked out as `new` does."""
+    encoding: Encoding | None = None
     title: str | None = None
     credit: str | None = None
     licence: str | None = None
@@ -66,14 +80,20 @@ class Space(Table):
 class WordSet(Table):
     file: Location | None = None
     top: Annotated[int, Field(ge=FEWEST_WORDS, le=MAX_WORDS)] | None = None
+    all: bool = False
+    encoding: Encoding | None = None
     whole_words: bool = False
-    top_of: str | None = None
-    """Take the first words of this space and look them up in the others. Otherwise each space gives its own."""
+    top_of: Names = []
+    """Pick the rows from the first of these spaces, and look them up in any other. Otherwise each gives its own.
+
+    With `top`, only words that all of these spaces have are counted.
+    """
 
     @model_validator(mode="after")
     def has_one_origin(self) -> Self:
-        if (self.file is None) == (self.top is None):
-            raise ValueError('give either "file" or "top"')
+        """Refuse a table that chooses its rows in two ways, or in none."""
+        if (self.file is not None) + (self.top is not None) + self.all != 1:
+            raise ValueError('give either "file" or "top", or all = true')
         return self
 
 
@@ -118,7 +138,7 @@ class FileCredit(Table):
 
 
 class Settings(Table):
-    format: int = FORMAT
+    format: int = 1
     title: Annotated[str, Field(pattern=NOT_BLANK)] = "A map of words"
     description: str = ""
     author: str = ""
@@ -161,9 +181,9 @@ def load_report(folder: Path) -> Report:
         if "\N{NO-BREAK SPACE}" in text:
             advice += " The file also has no-break spaces, as pasted text may: type those spaces again."
         raise FlatwordsError(f"{path}: {error}. {advice}") from error
-    if str(table.get("format", FORMAT)) != str(FORMAT):
+    if str(table.get("format", 1)) not in map(str, range(1, FORMAT + 1)):
         raise FlatwordsError(
-            f"{path}: format is {table['format']!r}, but this Flatwords reads {FORMAT}. Upgrade Flatwords."
+            f"{path}: format is {table['format']!r}, but this Flatwords reads up to {FORMAT}. Upgrade Flatwords."
         )
     report = Report(path.parent, validate(Settings, table, str(path)))
     raise_problems([f"{path}: {problem}" for problem in _broken_references(report)])
@@ -188,7 +208,7 @@ def _broken_references(report: Report) -> Iterator[str]:
     yield from absent("files", settings.files)
     for name, words in settings.words.items():
         yield from absent(f"words.{name}.file", [words.file])
-        yield from unknown(f"words.{name}.top_of", [words.top_of], "spaces")
+        yield from unknown(f"words.{name}.top_of", words.top_of, "spaces")
     for name, study in settings.maps.items():
         yield from unknown(f"maps.{name}.spaces", study.spaces, "spaces")
         yield from unknown(f"maps.{name}.words", [study.words], "words")

@@ -28,6 +28,12 @@ class Source:
     """The author's own file or model folder, or one that ships with Flatwords."""
     labels: Path | None = None
     """A second file that names the rows."""
+    columns: tuple[tuple[str, str], ...] = ()
+    """Roles that the author has given to a table's columns, each with the column's name."""
+    settled: bool = False
+    """Whether those are all the roles. Otherwise the rest are worked out."""
+    encoding: str | None = None
+    """Of its text files, where they are not Unicode."""
     checksum: str | None = None
     """Of the download, as "algorithm:digits", where one is known."""
     copies: tuple[str, ...] = ()

@@ -15,7 +15,7 @@ from flatwords.files import rename
 from flatwords.io import hub
 from flatwords.io.catalogue import Source
 from flatwords.io.fingerprint import fingerprint
-from flatwords.io.signatures import refuse_impostor
+from flatwords.io.signatures import refuse_by_signature
 from flatwords.io.unpack import first_bytes
 
 TIMEOUT_SECONDS = 30
@@ -101,7 +101,7 @@ def _validator(response: requests.Response) -> str:
 def _verify(path: Path, checksum: str | None) -> None:
     """Delete a download that is a web page, is damaged, or does not match a checksum given as "algorithm:hex"."""
     try:
-        refuse_impostor(path, first_bytes(path))
+        refuse_by_signature(path, first_bytes(path))
         if checksum is None:
             fingerprint([path], remember=False)  # Unpacking to the end tests the archive's own CRC.
             return

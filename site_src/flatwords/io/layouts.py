@@ -1,206 +1,216 @@
-"""The columns of a layout file: which hold coordinates, and which might name the rows."""
+"""An author's own layout: its coordinates, put in step with the rows of their vectors."""
 
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from io import BytesIO
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.tables import (
-    TITLE_ROWS,
-    Row,
-    read_rows,
-    read_table_bytes,
-    split_lines,
-    split_table,
-    tidy,
-)
+from flatwords.io.cells import kind_of, plain_number
+from flatwords.io.columns import Choices, Column, group_names, is_numbered, question, with_role
+from flatwords.io.formats.tabular import choices_for, row_numbers
+from flatwords.io.joins import Partners, join, unmatched
+from flatwords.io.roles import SHOWN, chosen_columns, fill_group, fill_shown, find_id, read_columns
+from flatwords.io.rows import RowFilter, Rows
+from flatwords.io.selection import Selection, pick_words, take
+from flatwords.io.signatures import check_small_file
+from flatwords.io.tables import Table, read_table
+from flatwords.io.text import encoding_note
+from flatwords.io.wordlist import WordList, check_word_count
 
+AXES = ("x", "y", "z")
 LETTERED_AXIS = re.compile(r"(?:.*[\W_])?([xyz])|([xyz])[\W_].*")
 NUMBERED_AXIS = re.compile(r"(.*?)[\W_]*(\d)(?: *\(.*\))?")
-SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|[^ \t]+')
-NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-WAY_OUT = 'Head the coordinates "x", "y" and, for 3-D, "z".'
+FLAT_AXIS = 4
+"""An unnamed third column this many times narrower or wider than the others may be a score, and not an axis."""
 
 
 @dataclass(frozen=True)
 class LayoutFile:
+    path: Path
     coords: np.ndarray
-    """(rows, 2 or 3) float64, all finite."""
-    places: list[str] = field(default_factory=list)
-    """Where each row stands in the file, for messages: "line 12"."""
-    headings: list[str] = field(default_factory=list)
-    """The heading of each other column, or "" where it has none."""
-    columns: list[list[str]] = field(default_factory=list)
+    """(rows, 2 or 3) float64, all finite, on the file's own scale."""
+    columns: list[Column]
+    """The other columns."""
+    choices: Choices
+    """The author's choices that apply to this file, with the axes that were settled."""
+    notes: list[str]
+
+    def partners(self, ours: Sequence[Column], count: int) -> Partners | None:
+        """Return the layout's row for each of our `count` rows, or None if they go by order."""
+        return join([*ours, *row_numbers(count)], self.columns, self.path, self.choices)
+
+    def describe(self) -> list[str]:
+        """Say which columns are the axes, and name any encoding other than UTF-8."""
+        axes = ", ".join(f"{role} is column {name}" for role, name in self.choices if role in AXES)
+        return [f"{self.path.name}: {line}" for line in (f"{axes}.", *self.notes)]
 
 
-def read_layout(path: Path) -> LayoutFile:
-    if path.suffix.lower() == ".npy":
-        return LayoutFile(_read_array(path))
-    if path.suffix.lower() in (".parquet", ".pq"):
-        header, rows = _read_parquet(path)
-        unit = "row"
-    else:
-        header, rows = _find_header(read_rows(path, _split_text))
-        unit = "line"
-    if not rows:
+def read_layout(path: Path, choices: Choices = (), encoding: str | None = None) -> LayoutFile:
+    """Read a layout from any table. Of the author's choices, those that it has columns for apply."""
+    check_small_file(path, limit=None)
+    table = read_table(path, encoding)
+    choices = [(role, name) for role, name in choices_for(table, choices) if role != "vector"]
+    chosen = dict(chosen_columns(table, choices))
+    if not len(table.sample):
         raise FlatwordsError(f"{path} holds no coordinates. Give two or three numbers a row.")
-    places = [f"{unit} {row.line}" for row in rows]
-    width = max(len(header), *(len(row.cells) for row in rows))
-    headings = [*header, *[""] * (width - len(header))]
-    for place, row in zip(places, rows, strict=True):
-        if header and any(row.cells[len(header) :]):
-            raise FlatwordsError(
-                f"{path}, {place}: there are more cells than the header names. "
-                "Put quotation marks round a cell that holds a comma."
-            )
-    columns = [[row.cell(column) for row in rows] for column in range(width)]
-    axes = _named_axes(headings) or _unnamed_axes(headings, columns, path)
-    coords = np.column_stack([_numbers(columns[axis], places, path) for axis in axes])
-    others = [column for column in range(width) if column not in axes and any(columns[column])]
-    return LayoutFile(coords, places, [headings[at] for at in others], [columns[at] for at in others])
+    axes = [at for axis in AXES for at in chosen.get(axis, [])]
+    if len(axes) < 2:
+        axes = [*_find_axes(table, "z" in chosen), *chosen.get("z", [])]
+    places, texts = table.texts(axes)
+    coords = np.column_stack([_numbers(table, cells, places) for cells in texts])
+    columns = read_columns(table, axes, choices)[1]
+    if "id" not in chosen and (key := find_id(columns)):
+        key.roles.add("id")
+    if any(not one.numeric and not one.categorical for one in columns):  # A named row may be given twice.
+        rows = list(zip(*(one.values for one in columns), map(tuple, coords), strict=True))
+        once = sorted({row: at for at, row in reversed(list(enumerate(rows)))}.values())
+        if any(one.take(once).distinct for one in columns) and len(once) * 1.1 + 1 >= len(rows):
+            coords, columns = coords[once], [one.take(once) for one in columns]
+    settled = [(role, name) for role, name in choices if role not in AXES]
+    settled += zip(AXES, map(table.name, axes), strict=False)
+    samples = [value for column in columns for value in column.values[:200]]
+    return LayoutFile(path, coords, columns, settled, encoding_note(table.encoding, samples))
 
 
-def is_number(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(_plain_number(cell)))
+def rows_of_layout(layout: LayoutFile, rows: Rows) -> tuple[Selection, WordList | None]:
+    """With no word list, a layout plots the rows that it names, or else every row of the vectors.
+
+    Returns those rows, and the list that picks and groups them, unless they are simply all of a collection.
+    """
+    path, columns, count = layout.path, layout.columns, len(layout.coords)
+    check_word_count(count, str(path))
+    if "group" not in dict(layout.choices):
+        fill_group(
+            path, [one for one in columns if one.heading != "label" or one.categorical], headed_only=True
+        )
+    group = with_role(columns, "group")
+    groups = group_names(group) if group else [""] * count
+    if not rows.collection and (names := _word_column(layout)):
+        listed = WordList(tuple(names.values), tuple(groups) if any(groups) else None)
+        return pick_words(rows, listed), listed
+    partners = layout.partners(rows.columns, rows.total) if rows.collection and rows.total else None
+    wanted = iter(partners or range(count))
+    vectors = RowFilter(rows, keep=lambda _: next(wanted, None) is not None).vectors()
+    if partners is None and vectors.rows != count:
+        raise FlatwordsError(
+            f"{path} has {count:,} rows and does not name them, but {rows.path.name} has {vectors.rows:,}. "
+            'Add a column headed "word" or "id", or say which rows they are with --words or --top.'
+        )
+    selection = take(vectors, range(len(vectors.words)))
+    own = [groups[(partners[at] or 0) if partners else at] for at in vectors.positions]
+    if rows.collection and not any(own) and None not in (partners or ()):
+        return selection, None
+    listed = WordList(tuple(vectors.words), tuple(own) if any(own) else None)
+    return replace(selection, groups=own if any(own) else selection.groups), listed
 
 
-def _plain_number(cell: str) -> str:
-    """Undo a typeset minus and a decimal comma. Of a point and a comma together, the first groups digits."""
-    cell = cell.replace("−", "-").replace("\u00a0", "").replace("\u202f", "")
-    return (
-        cell.replace(".", "").replace(",", ".")
-        if cell.rfind(",") > cell.rfind(".")
-        else cell.replace(",", "")
-    )
+def _word_column(layout: LayoutFile) -> Column | None:
+    """Return the column in which a layout of words names them, if it has one."""
+    if not dict(layout.choices).keys() & SHOWN:
+        fill_shown(layout.path, [one for one in layout.columns if not one.categorical], must_show=False)
+    names = with_role(layout.columns, *SHOWN, "id")
+    if names is None or any(names.values == one.values for one in row_numbers(len(names.values))):
+        return None
+    if not names.distinct:
+        raise FlatwordsError(
+            f'{layout.path}: in the column "{names.name}", a row has no name or repeats another. Mend or remove it.'
+        )
+    return names
 
 
-def _numbers(cells: list[str], places: list[str], path: Path) -> list[float]:
-    numbers = [float(_plain_number(cell)) if is_number(cell) else math.nan for cell in cells]
+def place(layout: LayoutFile, selection: Selection) -> np.ndarray:
+    """Return the coordinates of the plotted rows, in their order.
+
+    A layout that goes by order has a row for each of them, or for each row of their source.
+    """
+    path, count = layout.path, len(selection.words)
+    heading = "row" if is_numbered(selection.words) else "word"
+    names = Column(heading, heading, selection.words, roles=set() if heading == "row" else {"word"})
+    rows = layout.partners([names, *selection.columns], count)
+    if rows is not None and None in rows:
+        raise unmatched(path, rows, names)
+    if rows is None and len(layout.coords) not in (count, selection.rows):
+        raise FlatwordsError(
+            f"{path} has {len(layout.coords):,} rows for {count:,} plotted ones, and no column names them, so "
+            'they are out of step. Add a column headed "word" or "id", or give one row for each, in order.'
+        )
+    chosen = [
+        row or 0 for row in rows or (range(count) if len(layout.coords) == count else selection.positions)
+    ]
+    copied = selection.labels and [one.heading for one in layout.columns] == ["row", "label"]
+    if copied and layout.columns[1].take(chosen).values != selection.labels:
+        raise FlatwordsError(
+            f"{path} was made for other rows than the vectors now have: its labels differ from theirs. "
+            "Restore the vectors' order, or start a new report from both files."
+        )
+    coords = layout.coords[chosen]
+    if count > 1 and (coords == coords[0]).all():
+        raise FlatwordsError(f"{path} puts every row on the same spot. Check that it is the right file.")
+    return coords
+
+
+def _numbers(table: Table, cells: list[str], places: list[int]) -> list[float]:
+    numbers = [
+        float(plain_number(cell)) if kind_of(cell) in ("integer", "decimal") else math.nan for cell in cells
+    ]
     for cell, number, place in zip(cells, numbers, places, strict=True):
         if not math.isfinite(number):
             cause = f'"{cell}" is not a finite number' if cell else "a coordinate is missing"
-            raise FlatwordsError(f"{path}, {place}: {cause}. Mend the row or remove it.")
+            raise FlatwordsError(f"{table.path}, {table.unit} {place}: {cause}. Mend the row or remove it.")
     return numbers
 
 
-def _read_array(path: Path) -> np.ndarray:
-    try:
-        array = np.lib.format.read_array(BytesIO(read_table_bytes(path)), allow_pickle=False)
-    except FlatwordsError:
-        raise
-    except (ValueError, EOFError, MemoryError) as error:
-        raise FlatwordsError(f"{path} is not a whole array of numbers. Save it with numpy.save.") from error
-    if array.dtype.kind not in "fiu" or array.ndim != 2 or array.shape[1] not in (2, 3):
-        raise FlatwordsError(
-            f"{path} holds {array.dtype} in the shape {array.shape}. A layout has two or three numbers a row."
+def _find_axes(table: Table, flat: bool) -> list[int]:
+    """Find x, y and z, or one family of headings such as UMAP_1 and UMAP_2, or the only columns of numbers."""
+    families = _axis_families(table.headings)
+    readings = [families["", ""]] if ("", "") in families else list(families.values())
+    if not readings:
+        numeric = [at for at, kind in enumerate(table.kinds) if kind in ("integer", "decimal")]
+        # Beside fractions, whole numbers are ids, counts or clusters.
+        fractions = [at for at in numeric if table.kinds[at] == "decimal"]
+        axes = fractions if len(fractions) >= 2 else numeric
+        if len(axes) not in (2, 3):
+            raise FlatwordsError(
+                f"{table.path}: a layout has two or three columns of numbers, and this has {len(axes):,}. "
+                'Head the coordinates "x", "y" and, for 3-D, "z", or name them with --column x=NAME --column y=NAME.'
+            )
+        readings = [axes] if len(axes) == 2 or flat or _is_third_axis(table, axes) else [axes[:2], axes]
+    if len(readings) > 1:
+        raise question(
+            table.path, "which columns are the axes", [_as_option(table, axes) for axes in readings]
         )
-    if (broken := np.flatnonzero(~np.isfinite(array).all(axis=1))).size:
-        raise FlatwordsError(
-            f"{path}, row {broken[0] + 1}: a coordinate is not a finite number. Mend the row."
-        )
-    return array.astype(np.float64)
+    return readings[0][: 2 if flat else 3]
 
 
-def _read_parquet(path: Path) -> tuple[Sequence[str], list[Row]]:
-    import pyarrow
-    import pyarrow.parquet
-
-    try:
-        table = pyarrow.parquet.ParquetFile(BytesIO(read_table_bytes(path))).read()
-    except (pyarrow.ArrowException, OSError) as error:
-        raise FlatwordsError(f"{path} is damaged or is not a Parquet file. Save it again.") from error
-    columns = [
-        ["" if value is None else tidy(str(value)) for value in column.to_pylist()] for column in table
-    ]
-    return table.column_names, [
-        Row(at, cells) for at, cells in enumerate(zip(*columns, strict=True), start=1)
-    ]
-
-
-def _split_text(text: str) -> list[Row]:
-    # numpy.savetxt writes its header as a comment.
-    text = re.sub(r"\A# +(?=[^\W\d])", "", text)
-    rows = split_table(text, lambda cells: bool(_named_axes(cells)) and not any(map(is_number, cells)))
-    return split_lines(text, _split_at_spaces) if rows is None else rows
-
-
-def _split_at_spaces(line: str) -> list[str]:
-    """Split a line at spaces, but not the phrase that stands before its numbers."""
-    cells = SPACED_CELL.findall(line)
-    start = len(cells)
-    while start > 0 and is_number(cells[start - 1]):
-        start -= 1
-    return [" ".join(cells[:start]), *cells[start:]] if start > 1 and len(cells) - start > 1 else cells
-
-
-def _find_header(rows: list[Row]) -> tuple[Sequence[str], list[Row]]:
-    """Return the header, if there is one, and the rows of data. Titles above them are passed over."""
-    for at, row in enumerate(rows[:TITLE_ROWS]):
-        numbers = [cell for cell in row.cells if is_number(cell)]
-        below = rows[at + 1 :]
-        # pandas heads unnamed columns 0, 1, 2.
-        counts_columns = numbers in (["0", "1"], ["0", "1", "2"]) and _has_fractions(below)
-        if counts_columns or (not numbers and _named_axes(row.cells)):
-            return _header_above(row, below)
-        if len(numbers) >= 2:
-            above = rows[at - 1] if at else None
-            if above and len(above.filled) > 1 and not any(map(_stands_for_number, above.cells)):
-                return _header_above(above, rows[at:])
-            # A row with several cells is data, however damaged. Only one cell makes a title.
-            return (), rows[next(start for start in range(at + 1) if len(rows[start].filled) > 1) :]
-    return (), rows
-
-
-def _stands_for_number(cell: str) -> bool:
-    return is_number(cell) or cell.lower().lstrip("-") in ("nan", "na", "n/a", "inf")
-
-
-def _header_above(header: Row, rows: list[Row]) -> tuple[Sequence[str], list[Row]]:
-    rows = [row for row in rows if row.cells != header.cells]
-    # R leaves the column of row names out of the header.
-    nameless = all(len(row.cells) == len(header.cells) + 1 and row.cells[-1] for row in rows)
-    return ("", *header.cells) if nameless else header.cells, rows
-
-
-def _has_fractions(rows: list[Row]) -> bool:
-    return all(any(is_number(cell) and not _is_integer(cell) for cell in row.cells) for row in rows[:3])
-
-
-def _is_integer(cell: str) -> bool:
-    return cell.removeprefix("-").isdigit()
-
-
-def _named_axes(headings: Sequence[str]) -> list[int]:
-    """Find x, y and z, or one family of headings such as UMAP_1 and UMAP_2. Return none if in doubt."""
+def _axis_families(names: Sequence[str]) -> dict[tuple[str, str], list[int]]:
     families: dict[tuple[str, str], dict[str, int]] = {}
-    for column, heading in enumerate(heading.lower() for heading in headings):
+    for column, heading in enumerate(heading.lower() for heading in names):
         if axis := LETTERED_AXIS.fullmatch(heading):
             start, end = axis.span(axis.lastindex or 0)
             families.setdefault((heading[:start], heading[end:]), {})[heading[start]] = column
-        elif axis := NUMBERED_AXIS.fullmatch(heading):
+        elif (axis := NUMBERED_AXIS.fullmatch(heading)) and axis[1].strip(
+            "v"
+        ):  # pandas and R number any column.
             families.setdefault((axis[1], "#"), {})[axis[2]] = column
-    found = {
+    return {
         name: [columns[axis] for axis in sorted(columns)]
         for name, columns in families.items()
         if "".join(sorted(columns)) in ("xy", "xyz", "01", "012", "12", "123")
     }
-    return found.get(("", "")) or (next(iter(found.values())) if len(found) == 1 else [])
 
 
-def _unnamed_axes(headings: list[str], columns: list[list[str]], path: Path) -> list[int]:
-    numeric = [at for at, cells in enumerate(columns) if sum(map(is_number, cells)) > len(cells) / 2]
-    # Beside fractions, whole numbers are ids, counts or clusters.
-    fractional = [at for at in numeric if not all(map(_is_integer, filter(is_number, columns[at])))]
-    axes = fractional if len(fractional) >= 2 else numeric
-    if len(axes) not in (2, 3):
-        named = ", ".join(filter(None, (headings[at] for at in axes[:8])))
-        raise FlatwordsError(
-            f"{path}: a layout has two or three columns of numbers, and this has {len(axes)}"
-            f"{f' ({named})' if named else ''}. {WAY_OUT}"
-        )
-    return axes
+def _is_third_axis(table: Table, axes: list[int]) -> bool:
+    if any(re.fullmatch(r"(?i)v?\d|", table.headings[at]) is None for at in axes):
+        return False
+    places, texts = table.texts(axes)
+    *plane, third = (np.ptp(_numbers(table, cells, places)) for cells in texts)
+    return bool(min(plane) / FLAT_AXIS <= third <= max(plane) * FLAT_AXIS)
+
+
+def _as_option(table: Table, axes: list[int]) -> tuple[str, str]:
+    choices = [f"{axis}={table.name(at)}" for axis, at in zip(AXES, axes, strict=False)]
+    return "\n".join(choices), ", ".join(str(table.sample[0, at]) for at in axes)

@@ -2,13 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from flatwords.offensive import is_offensive
 
 NEAR_SPELLINGS = 3
 COMPARISONS = 300_000_000
 """Pairs compared at most, which takes a few seconds. Beyond it, only a file's first tokens are offered."""
 
 NOT_A_WORD = re.compile(r"</?\|?[\w.]+\|?>|\[(?:[A-Z]+|unused)\d*\]|##.+|.+@@")
+TAGGED = re.compile(
+    r"/c/[a-z]{2,3}/([^/]+).*|(.+)[_|](?:NOUN|PROPN|VERB|ADJ|ADV|ADP|AUX|DET|NUM|PRON|PART|INTJ|[CS]?CONJ|SYM|X)"
+)
+"""A key that holds more than its word: ConceptNet's /c/de/katze, or cat_NOUN with its part of speech."""
+ALIKE = str.maketrans("_’\u064a\u0649\u0643", " '\u06cc\u06cc\u06a9")
+"""Signs that keyboards swap. The last three are Arabic yeh, alef maksura and kaf, for Persian yeh and kaf."""
 
 
 def is_word(token: str) -> bool:
@@ -36,6 +44,31 @@ def fold(word: str) -> str:
     return _unify(_unify(word).casefold())
 
 
+def untagged(token: str) -> str:
+    """Return the word in a key such as cat_NOUN, or the token itself if it is no such key."""
+    tagged = (token[-1:].isupper() or token.startswith("/c/")) and TAGGED.fullmatch(token)
+    return tagged[1] or tagged[2] if tagged else token
+
+
+def closest_tokens(words: Collection[str], tokens: Collection[str]) -> dict[str, str]:
+    """Return the token for each word that has one. A token goes to the word that spells it, else to the first."""
+    found = {word: word for word in words if word in tokens}
+    if absent := [word for word in words if word not in found]:
+        spellings: dict[str, list[str]] = {}
+        for token in tokens:
+            for form in {fold(token), fold(untagged(token))}:
+                spellings.setdefault(form, []).append(token)
+        taken = set(found)
+        for word in absent:
+            if (
+                fold(word) in spellings
+                and (token := closest_spelling(word, spellings[fold(word)])) not in taken
+            ):
+                found[word] = token
+                taken.add(token)
+    return found
+
+
 def closest_spelling(word: str, tokens: Sequence[str]) -> str:
     """Choose among tokens that fold as the word does: the least changed, then the least capitalised."""
     return min(
@@ -45,7 +78,8 @@ def closest_spelling(word: str, tokens: Sequence[str]) -> str:
             unicodedata.normalize("NFC", token) != unicodedata.normalize("NFC", word),
             _unify(token) != _unify(word),
             _unify(token).lower() != _unify(word).lower(),  # Folding alone takes "Maße" for "Masse".
-            sum(map(str.isupper, token)),
+            token != untagged(token),
+            sum(map(str.isupper, untagged(token))),
         ),
     )
 
@@ -61,7 +95,7 @@ def near_spellings(
     compared = 0
     for tokens in batches:
         for at, token, slips in _within_reach(bare, tokens):
-            if is_word(token) and token.casefold() not in blocked:
+            if is_word(token) and not is_offensive(token, blocked):
                 likeness = JaroWinkler.similarity(fold(words[at]), fold(token))
                 found[at].append((slips, -likeness, sum(map(str.isupper, token)), token))
         compared += len(words) * len(tokens)
@@ -95,7 +129,7 @@ def _best_distinct(word: str, offers: list[tuple[int, float, int, str]]) -> list
 
 
 def _unify(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).replace("_", " ").replace("’", "'")
+    return unicodedata.normalize("NFKC", word).translate(ALIKE)
 
 
 def _without_accents(word: str) -> str:

@@ -6,6 +6,7 @@ import io
 import json
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,19 @@ if TYPE_CHECKING:  # Every rebuild reads the records, and must not wait for NumP
 PIN_FORMAT = 1
 
 
+def is_pinned(path: Path) -> bool:
+    """Tell a model that `flatwords train` made from any other .npz file, by its record or else its arrays."""
+    if path.suffix != ".npz":
+        return False
+    if record_path(path).is_file() and b'"sha256"' in record_path(path).read_bytes():
+        return True
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return set(archive.namelist()) == {"words.npy", "vectors.npy", "counts.npy"}
+    return False
+
+
 def record_path(path: Path) -> Path:
+    """Where the record of a pinned model stands."""
     return path.with_suffix(".json")
 
 

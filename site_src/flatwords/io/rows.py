@@ -11,7 +11,10 @@ from typing import Any
 import numpy as np
 
 from flatwords.errors import FlatwordsError
+from flatwords.io.cells import one_line
+from flatwords.io.columns import Column, group_names, with_role
 from flatwords.io.vectors import Vectors
+from flatwords.terminal import shorten
 
 MAX_DIMS = 50_000
 BLOCK_NUMBERS = 1 << 19
@@ -19,7 +22,7 @@ OPENING_WORDS = 100
 COMMONEST_ENGLISH = frozenset({"the", "of", "and", "to", "in", "a", "is", "for", "that", "on", "was", "with"})
 
 Record = tuple[str, int, Any]
-"""A row's word, its place in the file, and its numbers in whatever form they are cheapest to pass over."""
+"""A row's word, its place in the file, and its numbers in whatever form is cheapest to pass over, or None."""
 Keep = Callable[[str], bool]
 Until = Callable[[], bool]
 
@@ -40,11 +43,20 @@ class Rows:
     withheld: Counter[str] = field(default_factory=Counter)
     """Rows that the format leaves out of `records`, by reason."""
     named: bool = True
-    """False if the file holds only numbers, and the words are stand-ins such as "row 1"."""
-    labels: dict[str, str] | None = None
-    """By word, as are `groups` and `counts`. A word's entry need only be there once its row is parsed."""
-    groups: dict[str, str] | None = None
+    """False if the file holds only numbers."""
+    collection: bool = False
+    """Whether it is a list of rows, as opposed to a vocabulary that is looked up by word."""
+    numbered: bool = False
+    """Whether the rows' names are "row 1", "row 2" and so on."""
+    columns: list[Column] = field(default_factory=list)
+    """What a table or label file says of every row."""
+    vector: str | None = None
+    """The name of the column, or run of columns, that holds a table's vectors."""
+    encoding: str = "utf-8"
+    notes: list[str] = field(default_factory=list)
+    """For the author, in sentences."""
     counts: dict[str, int] | None = None
+    """By word. An entry need only be there once its row is parsed."""
     frequency_order: bool | None = None
 
     def __post_init__(self) -> None:
@@ -69,8 +81,13 @@ def parse_packed(records: list[Record]) -> np.ndarray:
     return np.frombuffer(b"".join([numbers for _, _, numbers in records]), "<f4").reshape(len(records), -1)
 
 
-class Sieve:
-    """Passes the wanted, usable rows of a file in blocks, and counts what it leaves out."""
+class RowFilter:
+    """Passes the wanted, usable rows of a file in blocks, and counts what it leaves out.
+
+    `keep` is called once with each name in turn, and only the rows that it keeps are parsed and checked. No more
+    are kept once there are `first` usable ones. Reading stops then if the file's length is known, or else when
+    `until` says so after a kept row.
+    """
 
     def __init__(
         self, rows: Rows, first: int | None = None, keep: Keep | None = None, until: Until | None = None
@@ -82,26 +99,26 @@ class Sieve:
         self.skipped: Counter[str] = Counter()
         self.total = rows.total
         self.opening: list[str] = []
+        self.positions: dict[str, int] = {}
+        """Where each kept row stands among the records, from 0."""
 
     def blocks(self) -> Iterator[tuple[list[str], np.ndarray]]:
-        keep, opening = self.keep, self.opening
+        """Yield names with their vectors."""
+        keep, opening, seen = self.keep, self.opening, self.positions
         wanted = float("inf") if self.first is None else self.first
         block_rows = BLOCK_NUMBERS // self.rows.dims
-        seen: set[str] = set()
         waiting: list[Record] = []
         count = 0
-        if wanted <= 0:
-            return
         for count, record in enumerate(self.rows.records, 1):
             word = record[0]
             if count <= OPENING_WORDS:
                 opening.append(word)
-            if keep and not keep(word):
+            if wanted <= 0 or (keep and not keep(word)):
                 continue
-            if not word or word in seen:
-                self.skipped["repeated word" if word else "no word"] += 1
+            if not word or word in seen or record[2] is None:
+                self.skipped["repeated word" if word in seen else "no vector" if word else "no word"] += 1
                 continue
-            seen.add(word)
+            seen[word] = count - 1
             waiting.append(record)
             enough = self.until is not None and self.until()
             if enough or len(waiting) >= min(block_rows, wanted):
@@ -109,7 +126,7 @@ class Sieve:
                 yield words, matrix
                 waiting = []
                 wanted -= len(words)
-                if enough or not wanted:
+                if enough or (not wanted and self.total):
                     return
         if waiting:
             yield self._usable(waiting)
@@ -118,31 +135,39 @@ class Sieve:
             raise FlatwordsError(f"{self.rows.path} holds no vectors. Download or export it again.")
 
     def left_out(self) -> dict[str, int]:
+        """Count the rows that could not be used, by reason."""
         return dict(self.rows.withheld + self.skipped)
 
     def frequency_order(self) -> bool | None:
+        """Whether the most frequent words come first, or None if that cannot be told."""
+        if self.rows.collection:
+            return False
         known = self.rows.frequency_order
-        return looks_frequency_ordered(self.opening) if known is None and self.rows.named else known
+        return looks_frequency_ordered(self.opening) if known is None else known
 
     def vectors(self) -> Vectors:
+        """Read all the wanted rows into one table."""
         words: list[str] = []
         numbers = bytearray()  # Grows in place, where joining the blocks would need the memory twice.
         for block_words, block in self.blocks():
             words += block_words
             numbers += block.tobytes()
-
-        def per_word(values: dict[str, Any] | None) -> list[Any] | None:
-            return None if values is None else [values[word] for word in words]
-
+        positions = [self.positions[word] for word in words]
+        columns = [column.take(positions) for column in self.rows.columns]
+        label, group = with_role(columns, "label", "text"), with_role(columns, "group")
+        labels = label and [one_line(text) or word for text, word in zip(label.values, words, strict=True)]
         return Vectors(
             words=words,
             matrix=np.frombuffer(numbers, np.float32).reshape(len(words), self.rows.dims),
             rows=self.total,
             skipped=self.left_out(),
-            labels=per_word(self.rows.labels),
-            groups=per_word(self.rows.groups),
-            counts=per_word(self.rows.counts),
+            labels=labels if labels and labels != words else None,
+            groups=group_names(group) if group else None,
+            counts=[self.rows.counts[word] for word in words] if self.rows.counts else None,
             frequency_order=self.frequency_order(),
+            collection=self.rows.collection,
+            positions=positions,
+            columns=columns,
         )
 
     def _usable(self, records: list[Record]) -> tuple[list[str], np.ndarray]:
@@ -174,9 +199,3 @@ def looks_frequency_ordered(opening: Sequence[str]) -> bool | None:
         return True
     # In any language the commonest words are short, so long ones at the top rule the order out.
     return False if median(map(len, opening)) >= 7 else None
-
-
-def shorten(text: str, length: int = 40) -> str:
-    """Make some of a file's own text fit to quote in a message."""
-    shown = "".join(character if character.isprintable() else "?" for character in text[:length])
-    return shown + "…" * (len(text) > length)

@@ -1,116 +1,214 @@
 """Picking the rows that go on a map, in one pass over a file of any size."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-import numpy as np
-
-from flatwords.io.matching import closest_spelling, fold, is_whole_word, is_word, near_spellings
-from flatwords.io.read import read_source
-from flatwords.io.sources import Source
+from flatwords.errors import FlatwordsError
+from flatwords.io.catalogue import Source
+from flatwords.io.cells import one_line
+from flatwords.io.columns import is_numbered, with_role
+from flatwords.io.matching import closest_tokens, fold, is_whole_word, is_word, near_spellings, untagged
+from flatwords.io.read import open_rows
+from flatwords.io.rows import RowFilter, Rows
 from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
+from flatwords.records import MAX_WORDS, Details, Picked, plotted_spellings
 
 BATCH = 10_000
-
-T = TypeVar("T")
+WEB_ADDRESS = re.compile(r"(?i)https?://\S+")
 
 
 @dataclass(frozen=True)
-class Selection:
-    words: list[str]
-    """The words that were found, in the list's order and as the list spells them."""
-    matrix: np.ndarray
-    """(len(words), dims) float32, as the file has it."""
-    groups: list[str] | None
-    labels: list[str] | None
-    counts: list[int] | None
-    skipped: dict[str, int]
-    """Rows of the file that were passed over, by the reason in plain words."""
-    rows: int | None
-    """Rows in the whole file, or None if reading stopped early and the file does not say."""
-    dims: int
-    frequency_order: bool | None
-    """Whether the file has its most frequent words first, or None if that cannot be told."""
+class Selection(Vectors):
+    """The rows to plot. Those of a word list come in its order, and as it spells them."""
+
     missing: dict[str, list[str]] = field(default_factory=dict)
     """Each word that got no row, with near spellings that the file has."""
     respelled: dict[str, str] = field(default_factory=dict)
     """The file's spelling of each word that was found under another."""
-    shared: dict[str, str] = field(default_factory=dict)
-    """Those of the missing words whose only row went to another word of the list, with that word."""
+
+    @property
+    def picked(self) -> Picked:
+        """How the rows were found, as it is saved."""
+        picked = Picked(
+            missing=self.missing,
+            respelled=self.respelled,
+            skipped=self.skipped,
+            rows=self.rows,
+            frequency_order=self.frequency_order,
+        )
+        if self.collection:
+            picked["collection"] = True
+        return picked
+
+    @property
+    def details(self) -> Details:
+        """The other columns that have a published role."""
+        details = Details()
+        text, link = with_role(self.columns, "text"), with_role(self.columns, "link")
+        if text and with_role(self.columns, "word", "label"):
+            details["texts"] = text.values
+        if link:
+            details["links"] = [address if WEB_ADDRESS.fullmatch(address) else "" for address in link.values]
+        if shown := {column.name: column.values for column in self.columns if "show" in column.roles}:
+            details["columns"] = shown
+        return details
+
+    def without_unplotted_spellings(self) -> "Selection":
+        """Drop the near spellings that come from rows which are not plotted, and so are not for publishing."""
+        shown = {*(self.labels or self.words), *self.respelled.values()}
+        return replace(self, missing=plotted_spellings(self.missing, shown))
 
 
 def select_words(
     source: Source, files: Sequence[Path], word_list: WordList, *, blocked: frozenset[str] = frozenset()
 ) -> Selection:
     """Find a row for each word. `blocked` tokens are never offered as near spellings."""
-    search = _Search(word_list.words)
-    vectors = read_source(source, files, keep=search.keep, until=search.finished)
-    row_of = {token: row for row, token in enumerate(vectors.words)}
-    tokens = _tokens_for(word_list.words, row_of)
+    with open_rows(source, files) as rows:
+        return pick_words(rows, word_list, blocked)
 
-    # A row goes to the word that spells it exactly, and otherwise to the first that asks.
-    owners = {token: word for word, token in reversed(tokens.items())}
-    owners |= {word: word for word in tokens if word in row_of}
-    found = {word: token for word, token in tokens.items() if owners[token] == word}
-    absent = [word for word in word_list.words if word not in tokens]
-    near = near_spellings(absent, search.batches(), _casefolded(blocked)) if absent else {}
 
-    selection = _take(vectors, [row_of[token] for token in found.values()])
+def pick_words(rows: Rows, word_list: WordList, blocked: frozenset[str] = frozenset()) -> Selection:
+    """As `select_words`, in an open file. In a collection, an entry is a row's name, its id, or its label."""
+    words = word_list.words
+    if rows.numbered:
+        names_of = _numbered_rows(rows)
+        tokens = closest_tokens(words, names_of)
+        vectors = RowFilter(
+            rows, keep={name for token in tokens.values() for name in names_of[token]}.__contains__
+        ).vectors()
+        label = with_role(rows.columns, "label", "text")
+        batches: Iterable[list[str]] = [label.values] if label else []
+    else:
+        search = _Search(words)
+        vectors = RowFilter(rows, keep=search.keep, until=search.finished).vectors()
+        names_of = {token: [token] for token in vectors.words}
+        tokens, batches = closest_tokens(words, names_of), search.batches()
+    row_of = {name: row for row, name in enumerate(vectors.words)}
+    word_of = {
+        row_of[name]: word
+        for word in words
+        if word in tokens
+        for name in names_of[tokens[word]]
+        if name in row_of
+    }
+    found = set(word_of.values())
+    absent = [word for word in words if word not in found]
+    selection = take(vectors, list(word_of))
     if word_list.groups is not None:
-        group_of = dict(zip(word_list.words, word_list.groups, strict=True))
-        groups = [group_of[word] for word in found]
+        group_of = dict(zip(words, word_list.groups, strict=True))
+        groups = [group_of[word] for word in word_of.values()]
         selection = replace(selection, groups=groups if any(groups) else None)
     return replace(
         selection,
-        words=list(found),
-        missing={
-            word: near[word] if word in near else [tokens[word]]
-            for word in word_list.words
-            if word not in found
-        },
-        respelled={word: token for word, token in found.items() if word != token},
-        shared={word: owners[token] for word, token in tokens.items() if word not in found},
+        words=selection.words if rows.numbered else list(word_of.values()),
+        missing=near_spellings(absent, batches, _casefolded(blocked)) if absent else {},
+        respelled={word: tokens[word] for word in word_of.values() if word != tokens[word]},
     )
 
 
-def select_top(
-    source: Source,
-    files: Sequence[Path],
-    count: int,
+def pick_top(
+    rows: Rows,
+    count: int | None,
     *,
     whole_words: bool = False,
     blocked: frozenset[str] = frozenset(),
+    among: Collection[str] | None = None,
 ) -> Selection:
-    """Take the first `count` words of a file, or all that it has if they are fewer."""
-    barred = _casefolded(blocked)
-    passed_over: Counter[str] = Counter()
-    taken = 0
+    """Take the first `count` rows of an open file, or with None all of them.
 
-    def keep(token: str) -> bool:
-        nonlocal taken
-        if not is_word(token):
-            reason = "marker, word piece or punctuation"
+    Of a vocabulary only words are taken, and only those `among` some others if these are given.
+    """
+    if count is None:
+        _refuse_too_many(rows.path, rows.total or 0)
+    barred = _casefolded(blocked)
+    label = with_role(rows.columns, "label", "text") if rows.numbered else None
+    labels = iter(label.values if label else ())
+    passed_over: Counter[str] = Counter()
+
+    def keep(name: str) -> bool:
+        token = next(labels, name)
+        if not rows.collection and not is_word(token):
+            passed_over["marker, word piece or punctuation"] += 1
         elif whole_words and not is_whole_word(token):
-            reason = "not a whole word"
+            passed_over["not a whole word"] += 1
         elif token.casefold() in barred:
-            reason = "blocked word"
+            passed_over["blocked word"] += 1
+        elif among is not None and not rows.collection and name not in among:
+            passed_over["not in every model"] += 1
         else:
-            taken += 1
             return True
-        if taken < count:  # A reader may look beyond the last row that it needs.
-            passed_over[reason] += 1
         return False
 
-    vectors = read_source(source, files, first=count, keep=keep)
-    return replace(_take(vectors, range(len(vectors.words))), skipped=vectors.skipped | passed_over)
+    vectors = RowFilter(rows, count or MAX_WORDS + 1, keep).vectors()
+    _refuse_too_many(rows.path, vectors.rows or 0 if len(vectors.words) > MAX_WORDS else 0)
+    return replace(take(vectors, range(len(vectors.words))), skipped=vectors.skipped | passed_over)
+
+
+def pick_same(rows: Rows, origin: Selection, blocked: frozenset[str] = frozenset()) -> Selection:
+    """Find in a second source the rows that were picked from a first: by word or label, by key, or by position."""
+    if not rows.numbered and not is_numbered(origin.words):
+        return pick_words(
+            rows, WordList(tuple(origin.words), tuple(origin.groups) if origin.groups else None), blocked
+        )
+    from flatwords.io.joins import join
+
+    partners = join(origin.columns, rows.columns, rows.path, ()) if origin.columns else None
+    if partners is None and rows.total != origin.rows:
+        raise FlatwordsError(
+            f"{rows.path} has another number of rows than the vectors before it, so they cannot be compared row "
+            'by row. Give both a column headed "id".'
+        )
+    vectors = RowFilter(rows).vectors()
+    row_at = {position: row for row, position in enumerate(vectors.positions)}
+    pairs = {
+        at: row_at[position] for at, position in enumerate(partners or origin.positions) if position in row_at
+    }
+    return replace(
+        take(origin, list(pairs)),
+        matrix=vectors.matrix[list(pairs.values())],
+        rows=vectors.rows,
+        skipped=vectors.skipped,
+        missing={name: [] for at, name in enumerate(origin.words) if at not in pairs},
+    )
+
+
+def shared_vocabulary(sources: Iterable[tuple[Source, Sequence[Path]]]) -> set[str] | None:
+    """Return the words that all the vocabularies among some sources have, or None if there is no vocabulary."""
+    shared = None
+    for source, files in sources:
+        with open_rows(source, files) as rows:
+            if not rows.collection:
+                shared = {word for word, _, _ in rows.records if shared is None or word in shared}
+    return shared
+
+
+def _refuse_too_many(path: Path, count: int) -> None:
+    if count > MAX_WORDS:
+        raise FlatwordsError(
+            f"{path} has {count:,} rows, and a map holds at most {MAX_WORDS:,}. Choose some with --top or --words "
+            '("top" or "file" in report.toml).'
+        )
+
+
+def _numbered_rows(rows: Rows) -> dict[str, list[str]]:
+    """Return the names of the rows that each label, id and name stands for."""
+    names = [f"row {at}" for at in range(1, (rows.total or 0) + 1)]
+    names_of: dict[str, list[str]] = {}
+    for column in filter(None, (with_role(rows.columns, "label", "text"), with_role(rows.columns, "id"))):
+        own: dict[str, list[str]] = {}
+        for value, name in zip(column.values, names, strict=True):
+            own.setdefault(one_line(value), []).append(name)
+        names_of |= own
+    return names_of | {name: [name] for name in names}
 
 
 class _Search:
-    """Watches a file's tokens go by, and asks for every row that a word might need.
+    """Sees each of a file's tokens, and asks for every row that a word might need.
 
     Another spelling can come before the exact one, so its row is kept in case the exact one never does.
     """
@@ -129,7 +227,9 @@ class _Search:
         if len(self.recent) == BATCH:
             self.earlier.append("\0".join(self.recent).encode(errors="replace"))
             self.recent.clear()
-        if fold(token) not in self.wanted:
+        if fold(token) not in self.wanted and (
+            (word := untagged(token)) is token or fold(word) not in self.wanted
+        ):
             return False
         self.unseen.discard(token)
         return True
@@ -142,32 +242,13 @@ class _Search:
         yield self.recent
 
 
-def _tokens_for(words: Sequence[str], row_of: dict[str, int]) -> dict[str, str]:
-    spellings: dict[str, list[str]] = {}
-    for token in row_of:
-        spellings.setdefault(fold(token), []).append(token)
-    return {
-        word: word if word in row_of else closest_spelling(word, spellings[fold(word)])
-        for word in words
-        if fold(word) in spellings
-    }
-
-
-def _take(vectors: Vectors, rows: Sequence[int]) -> Selection:
-    def pick(values: list[T] | None) -> list[T] | None:
-        return None if values is None else [values[row] for row in rows]
-
-    return Selection(
-        words=[vectors.words[row] for row in rows],
-        matrix=vectors.matrix[list(rows)],
-        groups=pick(vectors.groups),
-        labels=pick(vectors.labels),
-        counts=pick(vectors.counts),
-        skipped=vectors.skipped,
-        rows=vectors.rows,
-        dims=vectors.matrix.shape[1],
-        frequency_order=vectors.frequency_order,
-    )
+def take(vectors: Vectors, rows: Sequence[int]) -> Selection:
+    """Return some of the rows, in the given order."""
+    values: dict[str, Any] = {one.name: getattr(vectors, one.name) for one in fields(Vectors)}
+    for name in ("words", "labels", "groups", "counts", "positions"):
+        values[name] = values[name] and [values[name][row] for row in rows]
+    columns = [column.take(rows) for column in vectors.columns]
+    return Selection(**values | {"matrix": vectors.matrix[list(rows)], "columns": columns})
 
 
 def _casefolded(words: frozenset[str]) -> frozenset[str]:

@@ -1,13 +1,19 @@
-"""Files that are often saved under the name of a vector file, and what to do about each."""
+"""What a file is, by its first bytes or its name, and what to do about the kinds that cannot be read."""
 
 import re
 from codecs import BOM_UTF8
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
+from flatwords.io.unpack import content_ending
+from flatwords.io.workbook import WORKBOOK_SUFFIXES
 from flatwords.terminal import pasteable
 
-IMPOSTORS = [
+NPY, PARQUET = b"\x93NUMPY", b"PAR1\x15"
+TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".npz", *WORKBOOK_SUFFIXES}
+DOCUMENT_SUFFIXES = {".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pages", ".rtf", ".pdf"}
+
+UNREADABLE = [
     (
         rb"(?i)\s*<(!doctype html|html[^>\n]*>(?! +-?\d)|\?xml )",
         "is a web page (HTML), not vectors: a download saved the page that was meant to lead to them. "
@@ -25,8 +31,10 @@ IMPOSTORS = [
         "getattr(m, 'wv', m).save_word2vec_format('vectors.txt')\" {path}",
     ),
     (
-        rb'(?s)[\s\[]*\{\s*".*?[^\\]"\s*:\s*\[',  # A label file may be JSON too, but maps to no lists.
-        "is JSON that holds lists. Save vectors as CSV or Parquet, with a column of labels and one of lists.",
+        rb"(?s)I[BHLNRvwx][A-Za-z0-9]{2}..\x00\x00",
+        "is a FAISS index, which may hold its vectors only in compressed form. Export them with:\n"
+        '  python -c "import sys, faiss, numpy; i = faiss.read_index(sys.argv[1]); '
+        "numpy.save('vectors.npy', i.reconstruct_n(0, i.ntotal))\" {path}",
     ),
     (rb"(?s).{257}ustar(\x0000|  \x00)", "is a tar archive. Unpack it and name the vector file inside."),
     (
@@ -36,11 +44,28 @@ IMPOSTORS = [
 ]
 
 
-def refuse_impostor(path: Path, start: bytes) -> None:
+def table_by_name(path: Path) -> bool:
+    """Tell whether a file's ending says that it is a table."""
+    return content_ending(path) in TABLE_SUFFIXES
+
+
+def check_small_file(path: Path, limit: int | None) -> None:
+    """Refuse a word list or layout that is absent, is a word processor's, or has more than `limit` bytes."""
+    if path.suffix.lower() in DOCUMENT_SUFFIXES:
+        raise FlatwordsError(f"{path}: {path.suffix} files cannot be read. Save it as .txt, .csv or .xlsx.")
+    if not path.is_file():
+        raise FlatwordsError(f"{path} cannot be read: there is no such file. Check the name.")
+    if limit and path.stat().st_size > limit:
+        raise FlatwordsError(
+            f"{path} is over {limit // 10**6} MB, the limit for a word list. If it holds vectors, give it as --vectors."
+        )
+
+
+def refuse_by_signature(path: Path, start: bytes) -> None:
     """Raise if the first bytes of a file show that it is something other than vectors."""
     start = start.removeprefix(BOM_UTF8)
     if not start.strip():
         raise FlatwordsError(f"{path} is empty. Download or export it again.")
-    for pattern, explanation in IMPOSTORS:
+    for pattern, explanation in UNREADABLE:
         if re.match(pattern, start):
             raise FlatwordsError(f"{path}, line 1: this {explanation.format(path=pasteable(str(path)))}")

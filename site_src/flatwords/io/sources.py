@@ -168,7 +168,7 @@ def _usual_label_files(path: Path) -> list[Path]:
     """Only names that can mean nothing else: words.txt may well be a word list in another order."""
     if path.suffix == ".npy":
         return [path.with_name(path.stem + ending) for ending in (".labels.txt", "_labels.txt", ".vocab")]
-    if projector := re.fullmatch(r"(.*)(?:vectors|vecs|tensors?)\.tsv", path.name):
+    if projector := re.fullmatch(r"(.*)(?:vectors|vecs|tensors?)\.(?:tsv|bytes)", path.name):
         return [path.with_name(projector[1] + name) for name in ("metadata.tsv", "meta.tsv")]
     return []
 

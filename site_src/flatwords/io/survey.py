@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.errors import FlatwordsError
+from flatwords.io.columns import group_names, with_role
 from flatwords.io.read import open_rows
-from flatwords.io.rows import Sieve
+from flatwords.io.reading import describe_roles, settled_choices
+from flatwords.io.rows import RowFilter
 from flatwords.io.selection import select_words
 from flatwords.io.sources import Source
 from flatwords.io.wordlist import WordList
@@ -34,6 +36,10 @@ class Survey:
     """Of the shortest and the longest vector."""
     groups: int | None
     near: list[tuple[str, float]] | None
+    columns: dict[str, str] | None
+    """The name of the column that fills each role, if the source is a table or has labels."""
+    remarks: list[str]
+    """The same for people, and any encoding other than UTF-8."""
     found: list[str] | None = None
     missing: list[str] | None = None
     near_spellings: dict[str, list[str]] | None = None
@@ -68,7 +74,8 @@ def _look_up(source: Source, files: Sequence[Path], word: str) -> tuple[str, np.
         advice = f"Near spellings: {', '.join(offers)}." if offers else "Try another word."
         raise FlatwordsError(f'{source.title} has no vector for "{word}". {advice}')
     vector = selection.matrix[0].astype(np.float64)
-    return selection.respelled.get(word, word), vector / np.linalg.norm(vector)
+    name = selection.words[0]
+    return selection.respelled.get(name, name), vector / np.linalg.norm(vector)
 
 
 def _scan(
@@ -77,8 +84,8 @@ def _scan(
     usable, shortest, longest = 0, np.inf, 0.0
     nearest: list[tuple[str, float]] = []
     with open_rows(source, files) as rows:
-        sieve = Sieve(rows, keep=None if thorough else lambda _: False)
-        for words, block in sieve.blocks():
+        passing = RowFilter(rows, keep=None if thorough else lambda _: False)
+        for words, block in passing.blocks():
             matrix = block.astype(np.float64)
             lengths = np.linalg.norm(matrix, axis=1)
             usable += len(words)
@@ -88,17 +95,20 @@ def _scan(
                 best = np.argsort(-cosines, kind="stable")[: NEIGHBOURS + 1]
                 nearest += [(words[at], float(cosines[at])) for at in best if words[at] != query[0]]
                 nearest = sorted(nearest, key=lambda pair: -pair[1])[:NEIGHBOURS]
-    shown = rows.labels or {}
+    label, group = with_role(rows.columns, "label", "text"), with_role(rows.columns, "group")
+    shown = {f"row {at}": text for at, text in enumerate(label.values, 1)} if label and rows.numbered else {}
     return Survey(
+        columns=dict(settled_choices(rows)) or None,
+        remarks=describe_roles(rows),
         format=rows.format,
-        rows=sieve.total or 0,
+        rows=passing.total or 0,
         dims=rows.dims,
         usable=usable if thorough else None,
-        skipped=sieve.left_out(),
+        skipped=passing.left_out(),
         named=rows.named,
-        first=[shown.get(word, word) for word in sieve.opening[:FIRST_WORDS]],
-        frequency_order=sieve.frequency_order(),
+        first=[shown.get(word, word) for word in passing.opening[:FIRST_WORDS]],
+        frequency_order=passing.frequency_order(),
         lengths=(round(float(shortest), 6), round(float(longest), 6)) if usable else None,
-        groups=len(set(rows.groups.values()) - {""}) if rows.groups else None,
+        groups=len(set(group_names(group)) - {""}) if group else None,
         near=[(shown.get(word, word), round(cosine, 6)) for word, cosine in nearest] if query else None,
     )

@@ -1,181 +1,293 @@
-"""The cells of a small table, from text with any separator or from an Excel workbook."""
+"""The one table reader: delimited text, workbooks, Parquet, JSON and NumPy files, as pandas frames."""
 
-import csv
-import datetime
-import re
-import warnings
+import json
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from io import BytesIO
+from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from flatwords.errors import FlatwordsError
-from flatwords.io.text import decode_text
+from flatwords.io.cells import Kind, column_kind, texts_of
+from flatwords.io.delimited import (
+    DECLARED,
+    SAMPLE_ROWS,
+    WHOLE_LINES,
+    find_dialect,
+    find_header,
+)
+from flatwords.io.formats.npy import map_array, pickle_refusal
+from flatwords.io.signatures import NPY, PARQUET, refuse_by_signature, table_by_name
+from flatwords.io.text import find_encoding, open_text, wrong_encoding
+from flatwords.io.unpack import content_ending, first_bytes, open_seekable, open_unpacked
+from flatwords.io.workbook import WORKBOOK_SUFFIXES, workbook_rows
 
-MAX_TABLE_BYTES = 20_000_000
-WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
-TABLE_SUFFIXES = {".csv", ".tsv", *WORKBOOK_SUFFIXES}
-UNREADABLE_SUFFIXES = {".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pages", ".rtf", ".pdf"}
-
-# A comma comes late because it also turns up inside cells: in phrases, titles and decimals.
-SEPARATORS = "\t;|,，；、"
-SAMPLE_LINES = 200
-TITLE_ROWS = 20
-"""How far down a header may stand."""
-
-# Code fences, a header's rule and a row's outer bars, which come along when a table is copied from a chat.
-MARKDOWN_FURNITURE = re.compile(r"^(?:```\w*|[|:]?[ :]*---[-|: ]*|\|(.+)\|) *$", re.MULTILINE)
-INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
-PADDING = re.compile(rf"^[\s{INVISIBLE}]+|(?<![\s{INVISIBLE}])[\s{INVISIBLE}]+$")
+OPENING_CHARACTERS = 1 << 19
+CHUNK_CHARACTERS = 1 << 23
+CHUNK_ROWS = 2048
 
 
 @dataclass(frozen=True)
-class Row:
-    line: int
-    cells: tuple[str, ...]
-    bold: bool = False
-    """Whether a workbook sets the whole row in bold, as people do with headings."""
+class Table:
+    path: Path
+    format: str
+    headings: list[str]
+    """One for each column, "" where it has none."""
+    read: Callable[[], Iterator[pd.DataFrame]]
+    """Streams the rows. A frame's columns count from 0, and its index is each row's place in the file."""
+    unit: str = "row"
+    """What a place counts, for messages."""
+    encoding: str = "utf-8"
 
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+    @cached_property
+    def _opening(self) -> list[pd.DataFrame]:
+        return list(islice((frame for frame in self.read() if len(frame)), 2))
 
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+    def chunks(self) -> Iterable[pd.DataFrame]:
+        """The rows, a part at a time. A small file is read only once."""
+        return self._opening if len(self._opening) < 2 else self.read()
+
+    @cached_property
+    def sample(self) -> np.ndarray:
+        """(rows, columns) cells from across the first chunk."""
+        if not self._opening:
+            return np.empty((0, len(self.headings)), object)
+        return self._opening[0].iloc[:: -(-len(self._opening[0]) // SAMPLE_ROWS)].to_numpy(object)
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        """What each column holds."""
+        return list(map(column_kind, self.sample.T))
+
+    def name(self, column: int) -> str:
+        """How `--column` names a column: by its heading if that is its own, or else its number from 1."""
+        heading = self.headings[column]
+        return heading if heading and self.headings.count(heading) == 1 else str(column + 1)
+
+    def texts(self, columns: Sequence[int]) -> tuple[list[int], list[list[str]]]:
+        """Read whole columns as text. Returns each row's place too."""
+        parts = [frame[list(columns)] for frame in self.chunks()]
+        whole = pd.concat(parts) if parts else pd.DataFrame(columns=columns)
+        return whole.index.tolist(), [texts_of(whole[column].tolist()) for column in columns]
 
 
-def read_table_bytes(path: Path) -> bytes:
-    if path.suffix.lower() in UNREADABLE_SUFFIXES:
-        raise FlatwordsError(f"{path}: {path.suffix} files cannot be read. Save it as .txt, .csv or .xlsx.")
+def read_table(path: Path, encoding: str | None = None, header: bool | None = None) -> Table:
+    """Open a table of any supported kind. `header` says whether its first row is one, where that is known."""
+    ending = content_ending(path)
+    if ending in WORKBOOK_SUFFIXES:
+        rows = workbook_rows(path)
+        names, start = _header([row.cells for row in rows], header)
+        numbered = [(row.line, row.cells) for row in rows[start:]]
+        return Table(path, "workbook", names, lambda: _padded(path, numbered, names))
+    if ending == ".npz":
+        return _in_memory(path, "NumPy archive", _archive_columns(path))
+    start_bytes = first_bytes(path)
+    refuse_by_signature(path, start_bytes)
+    if start_bytes.startswith(PARQUET):
+        return _parquet(path)
+    if start_bytes.startswith(NPY):
+        with open_seekable(path) as file:
+            array = np.array(map_array(path, file), ndmin=1)
+        columns = array.reshape(len(array), int(np.prod(array.shape[1:]))).T
+        return _in_memory(path, "NumPy array", [("", column) for column in columns])
+    if ending == ".json":
+        return _json(path, _read_json(path))
+    with open_unpacked(path) as stream:
+        encoding = find_encoding(stream, str(path), encoding)
+    if ending in (".jsonl", ".ndjson"):
+        return _json_lines(path, encoding)
+    return _delimited(path, encoding, header)
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_TABLE_BYTES + 1)
-    except OSError as error:
-        raise FlatwordsError(f"{path} cannot be read ({error.strerror}). Check the name.") from error
-    if len(content) > MAX_TABLE_BYTES:
-        raise FlatwordsError(
-            f"{path} is over {MAX_TABLE_BYTES // 10**6} MB, the limit for a word list or a layout. "
-            "If it holds vectors, give it as --vectors."
-        )
-    return content
+        with open_unpacked(path) as stream, open_text(stream, encoding) as text:
+            yield from text
+    except UnicodeError as error:
+        raise wrong_encoding(str(path), encoding) from error
 
 
-def read_rows(path: Path, split: Callable[[str], list[Row]]) -> list[Row]:
-    """Return the rows that hold anything: a workbook's own, or those that `split` makes of a text."""
-    content = read_table_bytes(path)
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        rows = _workbook_rows(content, path)
-    else:
-        text = decode_text(content, str(path))
-        if text.lstrip().lower().startswith(("<!doctype html", "version https://git-lfs")):
-            raise FlatwordsError(f"{path} is a web page or a Git LFS pointer. Download the file itself.")
-        rows = split(MARKDOWN_FURNITURE.sub(lambda match: match[1] or "", text))
-    return [row for row in rows if any(row.cells)]
+def _header(rows: Sequence[Sequence[str]], header: bool | None) -> tuple[list[str], int]:
+    names, start = find_header(rows)
+    if header is None or not names:
+        return names, start
+    first = next(at for at, cells in enumerate(rows) if any(map(str.strip, cells)))
+    cells = [cell.strip() for cell in rows[first]] if header else []
+    return (cells + [""] * len(names))[: len(names)], first + header
 
 
-def tidy(cell: str) -> str:
-    """Drop the padding, doubled spaces and line breaks that nobody sees in a spreadsheet."""
-    return re.sub(r"[ \t\n]+", " ", PADDING.sub("", cell))
+def _delimited(path: Path, encoding: str, header: bool | None) -> Table:
+    opening = ""
+    for count, line in enumerate(_lines(path, encoding)):
+        opening += line
+        if len(opening) > OPENING_CHARACTERS * (1 if count > SAMPLE_ROWS else 4):
+            break
+    dialect = find_dialect(opening, table_by_name(path))
+    rows = dialect.split(DECLARED.sub("\n", opening, count=1) if DECLARED.match(opening) else opening)
+    names, start = _header(rows, header)
+    # One column more than any row has so far, so that a row which is too long shows.
+    width = max(len(names), *map(len, rows), 0) + 1
+
+    def by_line() -> Iterator[pd.DataFrame]:
+        assert dialect.split_line
+        numbered = islice(enumerate(_lines(path, encoding), 1), start, None)
+        return _padded(path, ((at, dialect.split_line(line.rstrip("\n"))) for at, line in numbered), names)
+
+    def separated() -> Iterator[pd.DataFrame]:
+        try:
+            with open_unpacked(path) as stream, open_text(stream, encoding) as text:
+                for frame in pd.read_csv(
+                    text,
+                    sep=dialect.separator,
+                    names=range(width),
+                    index_col=False,
+                    dtype=object,
+                    na_filter=False,
+                    skip_blank_lines=False,
+                    skipinitialspace=True,
+                    chunksize=max(CHUNK_CHARACTERS * len(rows) // (len(opening) + 1), 1),
+                ):
+                    data = frame.loc[start:]
+                    yield _data_rows(
+                        path, zip(data.index + 1, data.to_numpy().tolist(), strict=True), names, unit
+                    )
+        except UnicodeError as error:
+            raise wrong_encoding(str(path), encoding) from error
+        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+            raise FlatwordsError(
+                f"{path}: {str(error).rpartition('error: ')[2].strip()}. Look there for an unclosed quotation "
+                "mark, or for text that holds the separator and is not in quotes."
+            ) from error
+
+    # Where cells hold line breaks, a row's number is the one that a spreadsheet shows.
+    unit = "row" if any("\n" in cell for cells in rows for cell in cells) else "line"
+    kind = "one column of text" if dialect.separator == WHOLE_LINES else "table"
+    return Table(path, kind, names, by_line if dialect.split_line else separated, unit, encoding)
 
 
-def split_table(text: str, is_header: Callable[[Sequence[str]], bool]) -> list[Row] | None:
-    """Cut a text into cells, or return None if no separator runs through it."""
-    if declared := re.match(r'"?sep=([^"\n])"?(?=\n)', text):  # Excel's way of naming the separator.
-        return split_cells(text[declared.end() :], declared[1])
-    sample = "\n".join([line for line in text.split("\n") if line.strip()][:SAMPLE_LINES])
-    coverage = {}
-    for separator in filter(sample.__contains__, SEPARATORS):
-        rows = [row for row in split_cells(sample, separator) if any(row.cells)]
-        if any(is_header(row.cells) for row in rows[:TITLE_ROWS]):
-            return split_cells(text, separator)
-        seconds = [row.cells[1] for row in rows if len(row.cells) > 1]
-        # A few commas belong to phrases, unless the same group follows them twice.
-        if separator == "\t" or len(seconds) > len(rows) / 3 or len(set(seconds)) < len(seconds):
-            coverage[separator] = len(seconds)
-    for separator, lines in coverage.items():
-        if lines and lines >= 0.7 * max(coverage.values()):
-            return split_cells(text, separator)
-    return None
+def _data_rows(
+    path: Path, rows: Iterable[tuple[int, Sequence[str]]], names: list[str], unit: str
+) -> pd.DataFrame:
+    """Drop empty rows and repeats of the header, pad short rows, and refuse one with too many cells."""
+    width, kept = len(names), {}
+    for place, cells in rows:
+        if "".join(cells[width:]).strip():
+            raise FlatwordsError(
+                f"{path}, {unit} {place}: the row is too long: it has more cells than the {width} of the others. "
+                "If its text holds the separator, put it in quotes."
+            )
+        row = [*cells[:width], *[""] * (width - len(cells))]
+        if any(map(str.strip, row)) and (width == 1 or row != names):
+            kept[place] = row
+    return pd.DataFrame(list(kept.values()), list(kept), range(width), object)
 
 
-def split_cells(text: str, separator: str) -> list[Row]:
-    lines = text.split("\n")
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
+def _padded(
+    path: Path, rows: Iterable[tuple[int, Sequence[str]]], names: list[str]
+) -> Iterator[pd.DataFrame]:
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, CHUNK_ROWS)):
+        yield _data_rows(path, chunk, names, "line")
+
+
+def _in_memory(path: Path, kind: str, columns: Sequence[tuple[str, Any]]) -> Table:
+    frame = pd.DataFrame({at: pd.Series(list(cells), dtype=object) for at, (_, cells) in enumerate(columns)})
+    return Table(path, kind, [name for name, _ in columns], lambda: iter([frame.set_axis(frame.index + 1)]))
+
+
+def _parquet(path: Path) -> Table:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def read(rows: int = CHUNK_ROWS) -> Iterator[Any]:
+        try:
+            with open_seekable(path) as file:
+                # Without a buffer size, a whole row group of up to a million rows is read at once.
+                table = pq.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
+                yield table.schema_arrow.names
+                done = 0
+                for batch in table.iter_batches(rows, use_threads=False):
+                    frame = batch.to_pandas(
+                        ignore_metadata=True, integer_object_nulls=True, use_threads=False
+                    )
+                    yield frame.set_axis(range(frame.shape[1]), axis=1).set_axis(frame.index + done + 1)
+                    done += len(frame)
+        except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+            raise FlatwordsError(
+                f"{path} is a Parquet file that is cut off or damaged. Export it again."
+            ) from error
+
+    return Table(path, "Parquet", next(read()), lambda: islice(read(), 1, None))
+
+
+def _archive_columns(path: Path) -> list[tuple[str, np.ndarray]]:
+    """Return the arrays of an .npz file that have as many rows as its largest table."""
     try:
-        return [Row(reader.line_num, tuple(map(tidy, cells))) for cells in reader]
-    except csv.Error:
-        # Typed by hand, a quotation mark need not be closed, and must not swallow the lines after it.
-        return split_lines(text, lambda line: line.split(separator))
+        with zipfile.ZipFile(path), np.load(path, allow_pickle=False) as archive:
+            arrays = {name: archive[name] for name in archive.files}
+    except (ValueError, OSError, EOFError, zipfile.BadZipFile) as error:
+        if "allow_pickle" in str(error):
+            raise pickle_refusal(path) from error
+        refuse_by_signature(path, first_bytes(path).removeprefix(b"PK"))
+        raise FlatwordsError(f"{path} is cut off, or is not an .npz file. Save it again.") from error
+    shaped = {name: array for name, array in arrays.items() if np.ndim(array) in (1, 2)}
+    rows = len(max(shaped.values(), key=lambda array: (array.ndim, array.size), default=()))
+    return [(name, array) for name, array in shaped.items() if len(array) == rows]
 
 
-def split_lines(text: str, split: Callable[[str], Sequence[str]]) -> list[Row]:
-    return [
-        Row(number, tuple(unquote(tidy(cell)) for cell in split(line)))
-        for number, line in enumerate(text.split("\n"), start=1)
-        if line.strip()
-    ]
-
-
-def unquote(cell: str) -> str:
-    quoted = re.fullmatch(r'"((?:[^"]|"")+)"', cell)
-    return tidy(quoted[1].replace('""', '"')) if quoted else cell
-
-
-def _workbook_rows(content: bytes, path: Path) -> list[Row]:
-    """Read the first visible sheet that holds anything."""
-    import openpyxl
-
+def _read_json(path: Path) -> Any:
+    with open_unpacked(path) as stream:
+        content = stream.read()
     try:
-        with zipfile.ZipFile(BytesIO(content)) as archive:
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-        if unpacked <= 2 * MAX_TABLE_BYTES:
-            with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we never use.
-                book = openpyxl.load_workbook(BytesIO(content), data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
-        raise FlatwordsError(
-            f"{path} is damaged, locked with a password or not an Excel workbook. Save it again, or as CSV."
-        ) from error
-    if unpacked > 2 * MAX_TABLE_BYTES:
-        raise FlatwordsError(f"{path} is too large a workbook. Save the sheet that you need as CSV.")
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible" and (rows := _sheet_rows(sheet)):
-            return rows
-    return []
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if "Extra data" in str(error):  # JSON Lines are often saved as .json.
+            return None
+        raise FlatwordsError(f"{path} is not valid JSON: {error}.") from error
 
 
-def _sheet_rows(sheet: Any) -> list[Row]:
-    # The public iterators invent every cell up to the last formatted one, which can be a million rows down.
-    texts = {place: text for place, cell in sheet._cells.items() if (text := _shown(cell))}
-    lines: dict[int, dict[int, str]] = {}
-    for (line, column), text in sorted(texts.items()):
-        lines.setdefault(line, {})[column] = text
-    # A group's name is often one cell merged down beside its words.
-    for merged in sheet.merged_cells.ranges:
-        for line in range(merged.min_row, merged.max_row + 1):
-            if line in lines:
-                lines[line][merged.min_col] = texts.get((merged.min_row, merged.min_col), "")
-    columns = sorted({column for _, column in texts})
-    plain = {line for line, column in texts if not sheet._cells[line, column].font.b}
-    return [
-        Row(line, tuple(cells.get(column, "") for column in columns), line not in plain)
-        for line, cells in lines.items()
-    ]
+def _json(path: Path, value: Any) -> Table:
+    """Read a list of records or of cells, an object of columns, or one from each word to its vector or row."""
+    table = partial(_in_memory, path, "JSON")
+    if isinstance(value, list) and value and all(isinstance(record, dict) for record in value):
+        names = dict.fromkeys(chain.from_iterable(value))
+        return table([(name, [record.get(name) for record in value]) for name in names])
+    if isinstance(value, list):
+        return table([("", value)])
+    if not isinstance(value, dict):
+        return _json_lines(path, "utf-8")
+    if set(map(str, value.values())) == set(map(str, range(len(value)))):
+        return table([("", sorted(value, key=lambda word: int(value[word])))])
+    if column_kind(value.values()) == "list" and all(
+        np.isscalar(cells[0]) for cells in value.values() if cells
+    ):
+        return table([("word", value), ("vector", value.values())])
+    columns = {name: cells.values() if isinstance(cells, dict) else cells for name, cells in value.items()}
+    return table([(name, cells) for name, cells in columns.items() if not np.isscalar(cells) and cells])
 
 
-def _shown(cell: Any) -> str:
-    """Return what was typed, as nearly as can be told from what Excel made of it."""
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(value, int | float) and value == int(value):
-        padded = set(cell.number_format) == {"0"}
-        return str(int(value)).zfill(len(cell.number_format) if padded else 0)
-    return tidy(str(value))
+def _json_lines(path: Path, encoding: str) -> Table:
+    def records() -> Iterator[tuple[int, dict[str, Any]]]:
+        for number, line in enumerate(_lines(path, encoding), 1):
+            try:
+                if line.strip():
+                    yield number, {**json.loads(line)}
+            except (ValueError, TypeError, RecursionError) as error:
+                raise FlatwordsError(
+                    f"{path}, line {number}: this is not one JSON object. Mend or remove it."
+                ) from error
+
+    def read() -> Iterator[pd.DataFrame]:
+        remaining = records()
+        while chunk := dict(islice(remaining, CHUNK_ROWS)):
+            yield pd.DataFrame(
+                [list(map(record.get, names)) for record in chunk.values()], list(chunk), dtype=object
+            )
+
+    names = list(dict.fromkeys(name for _, record in islice(records(), CHUNK_ROWS) for name in record))
+    return Table(path, "JSON Lines", names, read, "line", encoding)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from flatwords.io.columns import Column
+
 
 @dataclass(frozen=True)
 class Vectors:
@@ -16,10 +18,21 @@ class Vectors:
     skipped: dict[str, int] = field(default_factory=dict)
     """Rows left out, by the reason in plain words, such as "repeated word"."""
     labels: list[str] | None = None
-    """What to show for each row, where the file gives ids and labels that may repeat."""
+    """What to show for each row, where that is not its name. Labels may repeat."""
     groups: list[str] | None = None
     """A group per row, where the file has a column for it."""
     counts: list[int] | None = None
     """How often each word occurs in the training text, where the file knows."""
     frequency_order: bool | None = None
     """Whether the most frequent words come first, or None if that cannot be told."""
+    collection: bool = False
+    """Whether the source is a list of rows, as opposed to a vocabulary."""
+    positions: list[int] = field(default_factory=list)
+    """Where each row stands in the source, from 0."""
+    columns: list[Column] = field(default_factory=list)
+    """All that a table says of these rows. Only a column with a published role may be saved."""
+
+    @property
+    def dims(self) -> int:
+        """How many numbers a vector has."""
+        return self.matrix.shape[1]

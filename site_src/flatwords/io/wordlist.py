@@ -1,17 +1,27 @@
 """Word lists as people save them. docs/word-lists.md shows each form that is understood."""
 
+import io
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.headers import GROUP_HEADERS, WORD_HEADERS, find_column
-from flatwords.io.listtext import names_both_columns, split_list
-from flatwords.io.tables import TABLE_SUFFIXES, TITLE_ROWS, Row, read_rows
+from flatwords.io import headings
+from flatwords.io.cells import is_personal
+from flatwords.io.columns import NO_GROUP, Choices, question
+from flatwords.io.delimited import TITLE_ROWS
+from flatwords.io.headings import find_column
+from flatwords.io.listtext import names_both_columns, split_list, tidy
+from flatwords.io.signatures import check_small_file, table_by_name
+from flatwords.io.text import decode_text, encoding_note, find_encoding
+from flatwords.io.workbook import WORKBOOK_SUFFIXES, Row, workbook_rows
 from flatwords.records import MAX_WORDS
 
+MAX_LIST_BYTES = 20_000_000
+LIST_ROLES = ("word", "id", "label", "text", "group")
+"""The first of these that a list has a column for names its entries. The last groups them."""
 VECTOR_ROW = re.compile(r"(?:[ \t,;]-?\d\.\d+(?:e-\d+)?){8}")
 TITLE_WORDS = re.compile(r"\b(?:words|list|vocabulary|spellings?)\b", re.IGNORECASE)
 
@@ -31,16 +41,32 @@ class WordList:
     """For the author, in sentences: whatever in the file was not taken as a word or a group."""
 
 
-def read_word_list(path: Path) -> WordList:
-    rows = read_rows(path, lambda text: _split_unless_vectors(text, path))
-    notes: list[str] = []
-    entries = _entries(rows, path.suffix.lower() in TABLE_SUFFIXES, notes) if rows else []
+@dataclass(frozen=True)
+class _Reading:
+    """One file's list, while it is worked out."""
+
+    path: Path
+    first_fit: bool
+    notes: list[str]
+
+
+def read_word_list(
+    path: Path, choices: Choices = (), encoding: str | None = None, *, first_fit: bool = False
+) -> WordList:
+    """Read a list in any of its forms. Of the author's `choices`, those that it has columns for apply.
+
+    `first_fit` reads it as stored format 1 defines it: of two columns that could fill a role, the first does.
+    """
+    reading = _Reading(path, first_fit, [])
+    rows, notes = [row for row in _read_rows(path, encoding, reading.notes) if row.filled], reading.notes
+    entries = rows and (_chosen_entries(rows, choices, notes) or _entries(rows, reading))
 
     unique: dict[str, Entry] = {}
     group_spellings: dict[str, str] = {}
     repeated: dict[str, None] = {}
     for word, group in entries:
         key = unicodedata.normalize("NFC", word)
+        group = "" if group in NO_GROUP and not first_fit else group
         if key in unique:
             repeated[unique[key][0]] = None
         elif word:
@@ -54,29 +80,79 @@ def read_word_list(path: Path) -> WordList:
 
 
 def check_word_count(count: int, asker: str) -> None:
+    """Refuse more words than a map may hold."""
     if count > MAX_WORDS:
         raise FlatwordsError(
             f"{asker} asks for {count:,} words, and a map holds at most {MAX_WORDS:,}. Choose fewer."
         )
 
 
-def _split_unless_vectors(text: str, path: Path) -> list[Row]:
-    if VECTOR_ROW.search(text, endpos=1000):
+def _read_rows(path: Path, encoding: str | None, notes: list[str]) -> list[Row]:
+    check_small_file(path, MAX_LIST_BYTES)
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        return [
+            replace(row, cells=tuple(map(tidy, row.cells))) for row in workbook_rows(path, fill_merged=True)
+        ]
+    if path.suffix.lower() in (".parquet", ".pq", ".jsonl", ".ndjson"):
+        from flatwords.io.tables import read_table  # Every rebuild reads lists, and few need pandas.
+
+        table = read_table(path, encoding)
+        places, columns = table.texts(range(len(table.headings)))
+        cells = [table.headings, *zip(*columns, strict=True)]
+        return [Row(line, tuple(map(tidy, row))) for line, row in zip([0, *places], cells, strict=True)]
+    content = path.read_bytes()
+    encoding = find_encoding(io.BytesIO(content), str(path), encoding)
+    text = decode_text(content, str(path), encoding)
+    notes += encoding_note(encoding, text.split("\n", 200)[:200])
+    if text.lstrip().lower().startswith(("<!doctype html", "version https://git-lfs")):
+        raise FlatwordsError(f"{path} is a web page or a Git LFS pointer. Download the file itself.")
+    if VECTOR_ROW.search(text.partition("\n")[0], endpos=1000):
         raise FlatwordsError(f"{path} holds vectors. Give it as --vectors, and a list of words as --words.")
     if text.count("\n") > 10 * MAX_WORDS:  # Working out the form of so much would only delay the refusal.
         check_word_count(len(set(text.split("\n")) - {""}), str(path))
     return split_list(text)
 
 
-def _entries(rows: list[Row], from_table: bool, notes: list[str]) -> list[Entry]:
+def _chosen_entries(rows: list[Row], choices: Choices, notes: list[str]) -> list[Entry]:
+    """Read the columns that the author named, if the list has them. Otherwise return nothing."""
+    chosen = dict(choices)
+    names = {name.casefold() for name in chosen.values() if name}
+    headed = (at for at, row in enumerate(rows[:TITLE_ROWS]) if names & set(map(str.casefold, row.cells)))
+    at = next(headed, None)
+    at = _find_header(rows) if at is None and not all(map(_is_lone, rows)) else at
+    header = Row(0, ()) if at is None else rows[at]
+    columns = {str(number + 1): number for number in range(len(rows[-1].cells))}
+    columns |= {cell.casefold(): number for number, cell in enumerate(header.cells) if cell}
+    found = {role: columns[name.casefold()] for role, name in chosen.items() if name.casefold() in columns}
+    word = next((found[role] for role in LIST_ROLES[:-1] if role in found), None)
+    named_word, named_group = _named_columns(header)
+    if word is None and (named_word is None or not ("group" in found or chosen.get("group") == "")):
+        return []
+    group = None if chosen.get("group") == "" else found.get("group", named_group)
+    return _pairs(
+        rows[0 if at is None else at + 1 :], (named_word or 0) if word is None else word, group, notes
+    )
+
+
+def _entries(rows: list[Row], reading: _Reading) -> list[Entry]:
+    notes = reading.notes
     if all(map(_is_lone, rows)):
-        return _plain_entries(rows, from_table, notes)
+        return _plain_entries(rows, table_by_name(reading.path), notes)
     if (at := _find_header(rows)) is not None:
         _note_titles(rows[:at], notes)
-        return _entries_under_header(rows[at], rows[at + 1 :], notes)
+        return _entries_under_header(rows[at], rows[at + 1 :], reading)
     start = _count_titles(rows)
     _note_titles(rows[:start], notes)
-    return _entries_without_header(rows[start:], notes)
+    rows = rows[start:]
+    if not reading.first_fit:
+        personal = [at for at in _text_columns(rows) if is_personal("", [row.cell(at) for row in rows])]
+        notes.extend(f"Column {at + 1} holds addresses or ids, and was not used." for at in personal)
+        rows = [
+            replace(row, cells=tuple(c for at, c in enumerate(row.cells) if at not in personal))
+            for row in rows
+        ]
+    rows = [row for row in rows if row.filled]
+    return _entries_without_header(rows, notes) if rows else []
 
 
 def _is_lone(row: Row) -> bool:
@@ -168,7 +244,7 @@ def _is_header(header: Row, rows: list[Row]) -> bool:
     if [cell.lower() for cell in header.filled] == ["word", "group"]:
         return True
     # In "word,noun" above "cat,noun", the first row is an entry like any other.
-    word = find_column(header.cells, WORD_HEADERS)
+    word = find_column(header.cells, headings.LISTED)
     return len(rows) > 1 and not any(
         cell and column != word and header.cell(column) == cell
         for row in rows
@@ -182,20 +258,32 @@ def _named_columns(header: Row) -> tuple[int | None, int | None]:
     endings = [re.split("[ _]", cell)[-1] for cell in header.cells]
     word, group = (
         exact if (exact := find_column(header.cells, names)) is not None else find_column(endings, names)
-        for names in (WORD_HEADERS, GROUP_HEADERS)
+        for names in (headings.LISTED, headings.GROUP)
     )
     return word, group
 
 
-def _entries_under_header(header: Row, rows: list[Row], notes: list[str]) -> list[Entry]:
+def _entries_under_header(header: Row, rows: list[Row], reading: _Reading) -> list[Entry]:
+    notes = reading.notes
     rows = [row for row in rows if row.cells != header.cells]  # Lists pasted end to end repeat it.
     word, group = _named_columns(header)
     others = [column for column in _text_columns(rows) if column not in (word, group)]
+    if not reading.first_fit:
+        others = [at for at in others if not is_personal(header.cell(at), [row.cell(at) for row in rows])]
+        varied = [at for at in others if not _repeats(rows, at)]
+        if word is None and len(varied) != 1:
+            options = [
+                (f"word={header.cell(at) or at + 1}", rows[0].cell(at))
+                for at in varied or range(len(header.cells))
+            ]
+            raise question(reading.path, "which column holds the words", options)
     if word is None:
         word = min(others, key=lambda column: _repeats(rows, column), default=0)
         others = [column for column in others if column != word]
         notes.append(f'Line {header.line} was read as a header, with the words under "{header.cell(word)}".')
-    if group is None and (repeating := [column for column in others if _repeats(rows, column)]):
+    repeating = [column for column in others if _repeats(rows, column)]
+    alone = len(repeating) == 1 and len({row.cell(repeating[0]) for row in rows}) > 1
+    if group is None and repeating and (alone or reading.first_fit):
         group = repeating[0]
         notes.append(f'The column "{header.cell(group)}" was read as groups.')
     if unused := [cell for at, cell in enumerate(header.cells) if cell and at not in (word, group)]:
@@ -301,11 +389,11 @@ def _stands_out(top: Row, below: list[Row]) -> bool:
     )
 
 
-def _capitals_alone(headings: list[str], rows: list[Row]) -> bool:
+def _capitals_alone(names: list[str], rows: list[Row]) -> bool:
     """Tell whether some cells are capitalised among lower-case ones, as "Animals" is above "cat"."""
-    if not all(cell[:1].isupper() for cell in headings):
+    if not all(cell[:1].isupper() for cell in names):
         return False
-    named = set(headings)
+    named = set(names)
     return _mostly_lower([cell for row in rows for cell in row.filled if cell not in named])
 
 

@@ -12,9 +12,9 @@ from flatwords.io.read import read_source
 from flatwords.io.selection import Selection
 from flatwords.io.sources import Source
 from flatwords.io.vectors import Vectors
-from flatwords.io.wordlist import WordList, read_word_list
+from flatwords.io.wordlist import WordList
 from flatwords.pipeline.jobs import ExperimentTask
-from flatwords.pipeline.plan import blocked_words
+from flatwords.pipeline.plan import blocked_words, word_list
 from flatwords.pipeline.rows import RowReader
 from flatwords.pipeline.store import Saved
 from flatwords.pipeline.view import planned_map
@@ -26,52 +26,52 @@ from flatwords.titles import Title
 class ReportContext:
     """The `ExperimentContext` that a build hands to an experiment. Its members are documented there."""
 
-    picker: RowReader
+    reader: RowReader
     task: ExperimentTask
     saved: Mapping[str, Saved]
 
     @property
     def declared(self) -> Experiment:
-        return self.picker.report.settings.experiments[self.task.name]
+        return self.reader.report.settings.experiments[self.task.name]
 
     @cached_property
     def blocked(self) -> frozenset[str]:
-        return blocked_words(self.picker.report)
+        return blocked_words(self.reader.report)
 
     def title(self, space: str) -> Title:
         return Title("space", self._named("spaces", space))
 
     def vectors(self, space: str) -> Vectors:
-        supply = self.picker.supply(self._named("spaces", space))
+        status = self.reader.status(self._named("spaces", space))
         # The next experiment gets the same cached space, whatever this one does to its list of words.
-        vectors = _whole_space(supply.source, supply.files, supply.fingerprint)
+        vectors = _whole_space(status.source, status.files, status.fingerprint)
         return replace(vectors, words=list(vectors.words))
 
     def select(self, space: str, words: str) -> Selection:
-        return self.picker.select(self._named("spaces", space), self._named("words", words))
+        return self.reader.select(self._named("spaces", space), self._named("words", words))
 
     def word_list(self, words: str) -> WordList:
-        report = self.picker.report
+        report = self.reader.report
         file = report.settings.words[self._named("words", words)].file
         if not file:
             raise FlatwordsError(f'[words.{words}] must give a "file" for this experiment.')
-        return read_word_list(report.file(file))
+        return word_list(report, words)
 
     def maps(self, study: str) -> list[Map]:
         planned = self.task.studies[self._named("maps", study)]
         values = {
             key: self.saved[key].value() for key in {k for one in planned for k in (one.points, one.layout)}
         }
-        return [_without_titles(planned_map(self.picker.report, one, values.__getitem__)) for one in planned]
+        return [_without_titles(planned_map(self.reader.report, one, values.__getitem__)) for one in planned]
 
     def space_files(self, space: str) -> Sequence[Path]:
-        return self.picker.supply(self._named("spaces", space)).files or ()
+        return self.reader.status(self._named("spaces", space)).files or ()
 
     def source_files(self, source: str) -> Sequence[Path]:
-        return self.picker.supplies[self._named("sources", source)].files or ()
+        return self.reader.sources[self._named("sources", source)].files or ()
 
     def file(self, name: str) -> Path:
-        return self.picker.report.file(self._named("files", name))
+        return self.reader.report.file(self._named("files", name))
 
     def _named(self, key: str, name: str) -> str:
         if name not in getattr(self.declared, key):

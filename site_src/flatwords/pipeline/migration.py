@@ -8,7 +8,7 @@ from typing import Any
 
 from flatwords.config.report import Report
 from flatwords.files import content_digest, digest, json_text
-from flatwords.io.wordlist import read_word_list
+from flatwords.io.catalogue import CATALOGUE
 from flatwords.pipeline import store
 from flatwords.pipeline.jobs import (
     ExperimentTask,
@@ -27,7 +27,9 @@ from flatwords.pipeline.plan import (
     keyed_options,
     merge_settings,
     sources_read,
+    word_list,
 )
+from flatwords.pipeline.redaction import redact, row_names
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.pipeline.view import Results
@@ -103,9 +105,13 @@ def format_1_results(
                 "0.1.0",
                 head["libraries"],
             )
-    return _rekeyed(
-        plan, found, lambda job, value: convert_format_1(job, _without_titles(report, job, value))
-    )
+    names = row_names(found[key].value() for key in found if isinstance(plan.jobs[key].task, PointsTask))
+
+    def converted(job: Job, value: Any) -> Any:
+        public = all(name.lower() in CATALOGUE for name in job.sources) and not names
+        return convert_format_1(job, _without_titles(report, job, value if public else redact(job, value, names)))
+
+    return _rekeyed(plan, found, converted)
 
 
 def _without_titles(report: Report, job: Job, value: Any) -> Any:
@@ -270,9 +276,9 @@ class _Format1Keys:
     def _word_key(self, name: str) -> str | None:
         entry = self.report.settings.words[name]
         if entry.file:
-            listed = read_word_list(self.report.file(entry.file))
+            listed = word_list(self.report, name)
             return digest([listed.words, listed.groups])
         if keyed_options(entry).keys() - {"top", "whole_words"}:
             return None
-        origins = [self._fingerprint(source_name(self.report, entry.top_of))] if entry.top_of else []
+        origins = [self._fingerprint(source_name(self.report, space)) for space in entry.top_of]
         return digest([entry.top, entry.whole_words, origins, self.blocked])

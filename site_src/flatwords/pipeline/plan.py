@@ -12,7 +12,7 @@ from typing import Any
 from flatwords.config.report import Experiment, Report, Study, Table
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.files import content_digest, digest
-from flatwords.io.wordlist import read_word_list
+from flatwords.io.wordlist import WordList, read_word_list
 from flatwords.pipeline.experiment_code import find_code
 from flatwords.pipeline.jobs import (
     OWN_MAP,
@@ -57,6 +57,14 @@ def blocked_words(report: Report) -> frozenset[str]:
     name = report.settings.blocked_words
     words = read_word_list(report.file(name)).words if name else ()
     return frozenset(word.casefold() for word in words)
+
+
+def word_list(report: Report, name: str) -> WordList:
+    """Read the file of a [words] table."""
+    entry = report.settings.words[name]
+    return read_word_list(
+        report.file(str(entry.file)), (), entry.encoding, first_fit=report.settings.format == 1
+    )
 
 
 def keyed_options(table: Table) -> dict[str, Any]:
@@ -147,8 +155,8 @@ class _Planner:
 
     def _word_key(self, name: str) -> str:
         entry = self.report.settings.words[name]
-        listed = read_word_list(self.report.file(entry.file)) if entry.file else None
-        origin = entry.top_of and self._space_key(entry.top_of)
+        listed = word_list(self.report, name) if entry.file else None
+        origin = [part for space in entry.top_of for part in self._space_key(space)] or None
         return digest([listed and [listed.words, listed.groups], origin, keyed_options(entry), self.blocked])
 
 
@@ -159,7 +167,7 @@ def sources_read(report: Report, task: Task) -> list[str]:
         spaces, others, words = experiment.spaces, experiment.sources, experiment.words
     else:
         spaces, others, words = [task.pick.space], [], [task.pick.words]
-    origins = filter(None, (report.settings.words[name].top_of for name in words))
+    origins = (space for name in words for space in report.settings.words[name].top_of)
     return [
         *(source_name(report, space) for space in spaces),
         *others,

@@ -2,44 +2,60 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
-from flatwords.io.read import read_source
-from flatwords.io.selection import Selection, select_top, select_words
+from flatwords.io.catalogue import CATALOGUE, Source
+from flatwords.io.read import open_rows, read_source
+from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, shared_vocabulary
 from flatwords.io.simlex import simlex_pairs
 from flatwords.io.vectors import Vectors
-from flatwords.io.wordlist import WordList, read_word_list
+from flatwords.io.wordlist import WordList
 from flatwords.pipeline.jobs import Pick
-from flatwords.pipeline.plan import blocked_words
+from flatwords.pipeline.plan import blocked_words, word_list
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.records import FEWEST_WORDS
 
 
 @dataclass(frozen=True)
 class RowReader:
+    """Opens a report's sources as its settings describe them."""
+
     report: Report
-    supplies: Mapping[str, SourceStatus]
+    sources: Mapping[str, SourceStatus]
 
-    def supply(self, space: str) -> SourceStatus:
-        return self.supplies[source_name(self.report, space)]
-
-    def select(self, space: str, words: str) -> Selection:
-        entry, supply = self.report.settings.words[words], self.supply(space)
-        assert supply.files
-        blocked = blocked_words(self.report)
-        if entry.file:
-            listed = read_word_list(self.report.file(entry.file))
-            return select_words(supply.source, supply.files, listed, blocked=blocked)
-        if entry.top_of not in (None, space):
-            origin = self.select(str(entry.top_of), words)
-            groups = tuple(origin.groups) if origin.groups else None
-            return select_words(
-                supply.source, supply.files, WordList(tuple(origin.words), groups), blocked=blocked
-            )
-        return select_top(
-            supply.source, supply.files, entry.top or 0, whole_words=entry.whole_words, blocked=blocked
+    def status(self, space: str) -> SourceStatus:
+        """Return a space's source, with the reading that report.toml gives for it."""
+        entry, status = self.report.settings.spaces[space], self.sources[source_name(self.report, space)]
+        columns = tuple((role, name) for role, names in (entry.columns or {}).items() for name in names)
+        source = replace(
+            status.source, columns=columns, settled=entry.columns is not None, encoding=entry.encoding
         )
+        return replace(status, source=source)
+
+    def select(self, space: str, words: str, listed: WordList | None = None) -> Selection:
+        """Return the rows that a [words] table picks from a space. `listed` takes the place of its file."""
+        entry, blocked = self.report.settings.words[words], blocked_words(self.report)
+        first, *others = entry.top_of or [space]
+        source, files = self._files(space)
+        with open_rows(source, files) as rows:
+            if space != first:
+                selection = pick_same(rows, self.select(first, words), blocked)
+            elif entry.file:
+                selection = pick_words(rows, listed or word_list(self.report, words), blocked)
+            else:
+                among = shared_vocabulary(map(self._files, others))
+                selection = pick_top(
+                    rows, entry.top, whole_words=entry.whole_words, blocked=blocked, among=among
+                )
+        # A named source is public, but the other rows of an author's own file are not.
+        return selection if source.name in CATALOGUE else selection.without_unplotted_spellings()
+
+    def _files(self, space: str) -> tuple[Source, tuple[Path, ...]]:
+        status = self.status(space)
+        assert status.files
+        return status.source, status.files
 
     def plotted(self, pick: Pick) -> Selection:
         """Return the rows of a map, or say why there are too few to draw one."""
@@ -60,7 +76,5 @@ class RowReader:
 
     def judged_words(self, space: str) -> Vectors:
         """Return the space's vectors for the words of SimLex-999, which DrLIM learns from."""
-        supply = self.supply(space)
-        assert supply.files
         wanted = {word for first, second, _ in simlex_pairs() for word in (first, second)}
-        return read_source(supply.source, supply.files, keep=wanted.__contains__)
+        return read_source(*self._files(space), keep=wanted.__contains__)

@@ -10,7 +10,7 @@ from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
 from flatwords.files import write_whole
 from flatwords.io.fingerprint import fingerprint
-from flatwords.io.pinned import verify_pin
+from flatwords.io.pinned import is_pinned, verify_pin
 from flatwords.io.sources import (
     FileFacts,
     Source,
@@ -126,7 +126,7 @@ def obtain(status: SourceStatus) -> SourceStatus:
 
 
 def _fingerprinted(status: SourceStatus, files: tuple[Path, ...], remember: bool) -> SourceStatus:
-    if files[0].suffix == ".npz":
+    if is_pinned(files[0]):
         verify_pin(files[0])
     found = fingerprint(files, remember)
     if found == status.fingerprint:

@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_limits
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
 from flatwords.files import digest, json_text
-from flatwords.io.coords import read_coords
 from flatwords.io.selection import Selection
 from flatwords.io.simlex import SIMLEX_ALIKE
 from flatwords.io.vectors import Vectors
@@ -79,7 +78,7 @@ def compute(
                 geometry = geometry or digest(value)[:16]
             case MapTask(pick) | OwnMapTask(pick) if rows:
                 value = _map(
-                    job, reader.report, _shared_index(rows, pick.metric), inputs, previous, rated_words
+                    job, reader.report, rows, _shared_index(rows, pick.metric), inputs, previous, rated_words
                 )
                 value = {name: entry for name, entry in value.items() if name != "title"}
                 geometry = inputs[0].geometry
@@ -111,13 +110,9 @@ def _points(index: NeighbourIndex, rows: Selection) -> Points:
     points = describe_points(index, rows.words, rows.groups)
     if rows.labels:
         points["labels"] = list(rows.labels)
-    points["picked"] = {
-        "missing": rows.missing,
-        "respelled": rows.respelled,
-        "skipped": rows.skipped,
-        "rows": rows.rows,
-        "frequency_order": rows.frequency_order,
-    }
+    if details := rows.details:
+        points["details"] = details
+    points["picked"] = rows.picked
     return points
 
 
@@ -134,6 +129,7 @@ def _same_geometry(old: Points, new: Points) -> bool:
 def _map(
     job: Job,
     report: Report,
+    rows: Selection,
     index: NeighbourIndex,
     inputs: list[Saved],
     previous: Saved | None,
@@ -152,7 +148,7 @@ def _map(
         if kept and kept["coords"] and same_settings:
             return _rescored(index, points, kept)
     if isinstance(job.task, OwnMapTask):
-        return _own_map(job.task, report, index, points)
+        return _own_map(job.task, report, rows, index, points)
     assert isinstance(job.task, MapTask)
     return _reducer_map(job.task, report, index, points, first_seed, rated_words, kept)
 
@@ -167,9 +163,13 @@ def _rescored(index: NeighbourIndex, points: Points, old: Layout) -> Layout:
     return new
 
 
-def _own_map(task: OwnMapTask, report: Report, index: NeighbourIndex, points: Points) -> Layout:
+def _own_map(
+    task: OwnMapTask, report: Report, rows: Selection, index: NeighbourIndex, points: Points
+) -> Layout:
+    from flatwords.io.layouts import place, read_layout  # Loads pandas.
+
     path = report.file(task.file)
-    coords = read_coords(path, points["words"], points.get("labels"))
+    coords = place(read_layout(path), rows)
     layout = describe_layout(index, points, coords, reducer=OWN_MAP, title="")
     if layout["failure"]:
         raise FlatwordsError(f"{path}: this layout cannot be scored. {layout['failure']} Check its columns.")

@@ -78,10 +78,11 @@ def _refresh(root: Path, output: Path, built: bool) -> list[str]:
         return []
     if BEGIN in text:
         return [f'{root / ".gitignore"} has lost its "{END}" line. Put it back, or git will miss new files.']
-    return _upgrade(root, output, built, text) if _made_by_new(root) else []
+    return _upgrade(root, output, built, text) if made_by_new(root) else []
 
 
-def _made_by_new(root: Path) -> bool:
+def made_by_new(root: Path) -> bool:
+    """Tell whether `flatwords new` started the report in a folder, by the comments that it writes."""
     if not (root / "content/report.toml").is_file():
         return False
     if any(comment in _read(root / name) for name, comment in STARTER_COMMENTS.items()):

@@ -56,7 +56,7 @@ def _details(reads: Iterable[Read], results: Results) -> bytes:
         _add_read(inputs, read, results)
     report = results.report.settings
     word_sets = [report.words[name] for name in inputs.word_sets]
-    origins = [entry.top_of for entry in word_sets if entry.top_of and entry.top_of not in inputs.spaces]
+    origins = [space for entry in word_sets for space in entry.top_of if space not in inputs.spaces]
     downloads = {name: path for path, name in results.plan.experiment_downloads.items()}
     html = (
         environment("pages")
@@ -139,7 +139,7 @@ def _word_rule(entry: Any, results: Results) -> str:
         return message("sources.rows.all")
     if entry.top_of:
         return message(
-            "sources.rows.first_of", count=entry.top, model=space_facts(results, entry.top_of)["title"]
+            "sources.rows.first_of", count=entry.top, model=space_facts(results, entry.top_of[0])["title"]
         )
     return message("sources.rows.first_words" if entry.whole_words else "sources.rows.first", count=entry.top)
 

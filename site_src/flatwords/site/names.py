@@ -6,7 +6,7 @@ from typing import Any
 
 from flatwords.config.report import FileCredit
 from flatwords.io.catalogue import CATALOGUE, LICENCE_URLS
-from flatwords.io.pinned import pin_record
+from flatwords.io.pinned import is_pinned, pin_record
 from flatwords.messages import message
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.pipeline.view import Results
@@ -59,7 +59,7 @@ def source_facts(results: Results, name: str) -> dict[str, Any]:
     """What may be published of a source, which is never its path."""
     # DrLIM learns from SimLex-999, though no table of report.toml names it.
     status = results.sources.get(name) or SourceStatus(CATALOGUE[name])
-    pinned = status.files and status.files[0].suffix == ".npz"
+    pinned = status.files and is_pinned(status.files[0])
     return {
         "title": status.source.title,
         "credit": status.source.credit,

@@ -8,8 +8,7 @@ from gensim.models.fasttext import load_facebook_vectors
 from gensim.test.utils import datapath
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.read import read_vectors
-from support.vector_files import MATRIX, WORDS, assert_holds, read, word2vec_binary
+from support.vector_files import MATRIX, WORDS, assert_holds, read, read_vectors, word2vec_binary
 
 
 def test_word2vec_agrees_with_gensim():

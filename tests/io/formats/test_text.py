@@ -6,8 +6,7 @@ from gensim.test.utils import datapath
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.formats import text
-from flatwords.io.read import read_vectors
-from support.vector_files import MATRIX, WORDS, assert_holds, glove, read, word2vec_text
+from support.vector_files import MATRIX, WORDS, assert_holds, glove, read, read_vectors, word2vec_text
 
 AS_SAVED = {
     "mark and CRLF": lambda clean: b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n"),
@@ -98,7 +97,6 @@ def test_a_cut_off_file_is_refused_even_if_the_wanted_rows_are_whole(tmp_path, c
     [
         ("cat\ndog\n", "pass it with --words"),
         ("cat,0.5,0.5\n", "end its name with .csv"),
-        (glove().decode().encode("utf-16"), "UTF-16"),
         (glove().replace(b"\n", b"\r"), "CR alone"),
         (b"5 300\n" + glove(), "header promises 300"),
         (glove() * 6 + b"x" * 3_000_000, "line 31: the line is over 2 MB"),

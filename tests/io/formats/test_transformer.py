@@ -5,9 +5,9 @@ import pytest
 from safetensors import safe_open
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.read import read_source, read_token_table, read_vectors
+from flatwords.io.read import read_source, read_token_table
 from flatwords.io.sources import find_files, resolve_source
-from support.vector_files import MATRIX, WORDS, assert_holds, safetensors, save, tokenizer
+from support.vector_files import MATRIX, WORDS, assert_holds, read_vectors, safetensors, save, tokenizer
 
 TABLE = np.arange(1, 17, dtype=np.float32).reshape(8, 2)
 

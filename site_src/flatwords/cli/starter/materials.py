@@ -1,67 +1,54 @@
 """An author's vectors, words and layout, tried against each other before anything is written."""
 
-import csv
-import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import cycle
 from pathlib import Path
 
 from flatwords.cli.remarks import larger_source_advice, on_list, on_picking
 from flatwords.errors import FlatwordsError
-from flatwords.io.coords import coords_names, read_coords
-from flatwords.io.headers import GROUP_HEADERS, find_column
-from flatwords.io.layouts import LayoutFile, read_layout
-from flatwords.io.read import read_source
-from flatwords.io.selection import Selection, select_top, select_words
-from flatwords.io.sources import Source, fetch_files, find_files, resolve_source
-from flatwords.io.wordlist import WordList, check_word_count, read_word_list
-from flatwords.records import FEWEST_WORDS, Picked
+from flatwords.io.catalogue import CATALOGUE, Source
+from flatwords.io.columns import Choices
+from flatwords.io.copies import layout_copy, list_copy
+from flatwords.io.read import open_rows
+from flatwords.io.reading import describe_roles, refuse_unused, settled_choices
+from flatwords.io.rows import Rows
+from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, shared_vocabulary
+from flatwords.io.sources import fetch_files, find_files, resolve_source
+from flatwords.io.wordlist import LIST_ROLES, WordList, check_word_count, read_word_list
+from flatwords.records import FEWEST_WORDS, Metric
 
 DEFAULT_TOP = 300
+"""Of a vocabulary. A collection is plotted whole."""
 
 
 @dataclass(frozen=True)
 class Model:
     source: Source
     title: str
+    """What the pages call it."""
     files: tuple[Path, ...]
 
-
-@dataclass(frozen=True)
-class Copy:
-    """A file that goes into content/."""
-
-    name: str
-    content: bytes
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the author's file or folder, and not a named source."""
+        return self.source.path is not None and self.source.name not in CATALOGUE
 
 
-@dataclass(frozen=True)
+@dataclass
 class Materials:
-    models: list[Model]
-    selections: list[Selection]
-    """What each model has of the words."""
-    top: int | None
-    words: Copy | None
-    coords: Copy | None
-    dims: int
-    list_remarks: list[str]
-
-    def remarks(self) -> Iterator[str]:
-        yield from self.list_remarks
-        for model, found in zip(self.models, self.selections, strict=True):
-            groups = len(set(found.groups or ()) - {""})
-            grouped = f", in {groups:,} group{'s' * (groups > 1)}" if groups else ""
-            yield f"{model.title}: {len(found.words):,} rows to plot, of {found.dims:,} numbers each{grouped}."
-            picked = Picked(
-                missing=found.missing,
-                respelled=found.respelled,
-                skipped=found.skipped,
-                rows=found.rows,
-                frequency_order=found.frequency_order,
-            )
-            by_order = bool(self.top) and model is self.models[0]
-            yield from on_picking(model.title, model.source, picked, len(found.words), by_order)
+    models: list[Model] = field(default_factory=list)
+    """Their sources carry the roles and the encoding that were settled."""
+    selections: list[Selection] = field(default_factory=list)
+    """What each model has of the rows to plot."""
+    top: int | None = None
+    from_first: bool = False
+    """Whether the rows are picked from the first model and looked up in the others."""
+    copies: dict[str, bytes] = field(default_factory=dict)
+    """The files that go into content/, by name."""
+    dims: int = 2
+    metric: Metric = "cosine"
+    remarks: list[str] = field(default_factory=list)
 
 
 def gather(
@@ -72,114 +59,147 @@ def gather(
     top: int | None,
     coords: Path | None,
     data: Path | None,
+    choices: Choices,
+    encoding: str | None,
+    metric: Metric | None,
 ) -> Materials:
-    # The small files come first, so that a mistake in one shows before any download.
-    listed = read_word_list(words) if words else None
-    layout = read_layout(coords) if coords else None
+    """Settle the roles, the rows to plot and the metric, and make the copies that the report keeps."""
+    _check_top(top)
+    layout = None
+    if coords:
+        from flatwords.io import layouts  # Brings pandas, which a vocabulary does without.
+
+        layout = layouts.read_layout(coords, choices, encoding)
+    if words and not Path(sources[0]).exists():  # A mistake in the list should show before any download.
+        read_word_list(words, choices, encoding)
+    first, *others = _find_models(sources, labels, data, choices, encoding)
+    found = Materials(top=top, metric=metric or "cosine")
+
+    with open_rows(first.source, first.files) as rows:
+        _add_model(found, first, rows)
+        listed = None
+        if words:
+            keys = [pair for pair in settled_choices(rows) if pair[0] == "id" and not pair[1].isdecimal()]
+            listed = read_word_list(words, [*keys, *_for_list(choices, rows)], encoding)
+            found.remarks += on_list(words.name, listed)
+        if listed:
+            leading = pick_words(rows, listed)
+        elif layout and top is None:
+            leading, listed = layouts.rows_of_layout(layout, rows)
+        else:
+            found.top = top or (None if rows.collection else DEFAULT_TOP)
+            among = shared_vocabulary([(other.source, other.files) for other in others])
+            leading = pick_top(rows, found.top, among=among)
+        if listed and rows.numbered:  # The copy names rows by number, and so holds no id.
+            listed = WordList(
+                tuple(leading.words), tuple(leading.groups) if leading.groups and listed.groups else None
+            )
+        found.from_first = bool(others) and (listed is None or rows.numbered)
+        _add_selection(found, leading, by_order=bool(found.top), named=rows.named)
+    for model in others:
+        with open_rows(model.source, model.files) as rows:
+            _add_model(found, model, rows)
+            selection = (
+                pick_words(rows, listed) if listed and not found.from_first else pick_same(rows, leading)
+            )
+            _add_selection(found, selection, by_order=False, named=rows.named)
+
+    used = [role for model in found.models for role, _ in model.source.columns]
+    refuse_unused(choices, [*used, *(LIST_ROLES if words else ()), *(dict(layout.choices) if layout else ())])
+    if listed:
+        found.copies["words.csv"] = list_copy(listed)
+    if layout:
+        placed = [layouts.place(layout, selection) for selection in found.selections]
+        by_name = {
+            name: place
+            for selection, matrix in zip(found.selections, placed, strict=True)
+            for name, place in zip(selection.words, matrix.tolist(), strict=True)
+        }
+        found.copies["layout.csv"] = layout_copy(
+            by_name, dict(zip(leading.words, leading.labels or (), strict=False))
+        )
+        found.dims = layout.coords.shape[1]
+        found.remarks += layout.describe()
+        if metric is None:
+            from flatwords.metrics.choice import choose_metric
+
+            found.metric = choose_metric(leading.matrix, placed[0])
+            found.remarks.append(f'It is scored by the metric "{found.metric}". --metric chooses the other.')
+    return found
+
+
+def _check_top(top: int | None) -> None:
     if top is not None:
         check_word_count(top, "--top")
         if top < FEWEST_WORDS:
             raise FlatwordsError(
                 f"--top is {top}, but a map needs at least {FEWEST_WORDS} words. Ask for more."
             )
-    models = _find_models(sources, labels, data)
-    first = models[0]
-
-    if words:
-        kept: Copy | None = _copy("words", words)
-    elif coords and layout and top is None:
-        listed = _words_of_layout(coords, layout, first)
-        kept = Copy("words.csv", _as_csv(listed))
-    else:
-        kept, top = None, top or DEFAULT_TOP
-
-    if listed:
-        selections = [select_words(model.source, model.files, listed) for model in models]
-    else:
-        leading = select_top(first.source, first.files, top or 0)
-        shared = WordList(tuple(leading.words))
-        selections = [leading, *(select_words(model.source, model.files, shared) for model in models[1:])]
-    for model, selection in zip(models, selections, strict=True):
-        _refuse_too_few(model, selection)
-        if coords:
-            read_coords(coords, selection.words, selection.labels)
-    return Materials(
-        models,
-        selections,
-        top,
-        kept,
-        _copy("layout", coords) if coords else None,
-        layout.coords.shape[1] if layout else 2,
-        list(on_list(words.name, listed)) if words and listed else [],
-    )
 
 
-def _find_models(names: Sequence[str], labels: Sequence[str], data: Path | None) -> list[Model]:
-    sources = [
-        resolve_source(name, Path.cwd(), file)
-        for name, file in zip(names, cycle(labels or [""]), strict=False)
-    ]
-    titles = [source.title for source in sources]
-    # Two files of one name are told apart by number, since their folders' names are not for publishing.
+def _for_list(choices: Choices, rows: Rows) -> Choices:
+    """A column's number means the vectors' table or label file, if there is one, and only otherwise the list."""
     return [
-        Model(
-            source,
-            f"{source.title} ({number})" if titles.count(source.title) > 1 else source.title,
-            find_files(source, data) or fetch_files(source),
-        )
-        for number, source in enumerate(sources, start=1)
+        (role, name)
+        for role, name in choices
+        if not (name.isdecimal() and (role, name) in settled_choices(rows))
     ]
 
 
-def _copy(stem: str, path: Path) -> Copy:
-    """The ending stays, since it helps to tell how a file is read."""
-    return Copy(stem + (path.suffix.lower() if path.suffix[1:].isalnum() else ".txt"), path.read_bytes())
+def _find_models(
+    names: Sequence[str], labels: Sequence[str], data: Path | None, choices: Choices, encoding: str | None
+) -> list[Model]:
+    models = []
+    for number, (name, file) in enumerate(zip(names, cycle(labels or [""]), strict=False), start=1):
+        source = replace(resolve_source(name, Path.cwd(), file), columns=tuple(choices), encoding=encoding)
+        model = Model(source, source.title, find_files(source, data) or fetch_files(source))
+        # A file's name means nothing to a reader, and its folder's is not for publishing.
+        title = f"Model {number}" if len(names) > 1 else "our model"
+        models.append(replace(model, title=title) if model.is_own else model)
+    return models
 
 
-def _words_of_layout(path: Path, layout: LayoutFile, model: Model) -> WordList:
-    """With no word list, a layout plots the rows that it names, or else every row of the vectors."""
-    names, count = coords_names(path), len(layout.coords)
-    check_word_count(count, str(path))
-    vectors = read_source(model.source, model.files, first=count + 1)
-    # A layout may name sentences by their text, where the vectors go by ids.
-    by_label = names and vectors.labels and set(names).isdisjoint(vectors.words)
-    if names is None or (by_label and len(vectors.words) <= count):
-        if len(vectors.words) > count:
-            raise FlatwordsError(
-                f"{path} has {count:,} rows and does not name them, but {model.title} has more. "
-                'Add a column headed "word" or "id", or say which rows they are with --words or --top.'
-            )
-        names = vectors.words
-        in_step = not by_label or vectors.labels in layout.columns
-    else:
-        in_step = True
-    column = find_column(layout.headings, GROUP_HEADERS)
-    groups = layout.columns[column] if column is not None and in_step and len(names) == count else None
-    # A column headed "label" may hold the rows' own names, which make no groups.
-    return WordList(tuple(names), tuple(groups) if groups and len(set(groups)) <= count / 2 else None)
+def _add_model(found: Materials, model: Model, rows: Rows) -> None:
+    """Record a model with the reading that was settled for it, so that builds work nothing out."""
+    unfilled = [("id", "")] if ("id", "") in model.source.columns and len(model.files) > 1 else []
+    encoding = None if rows.encoding.startswith("utf") else rows.encoding
+    source = replace(model.source, columns=(*settled_choices(rows), *unfilled), encoding=encoding)
+    found.models.append(replace(model, source=source))
+    if roles := describe_roles(rows):
+        found.remarks += [f"{' with '.join(file.name for file in model.files)}:", *roles]
 
 
-def _as_csv(listed: WordList) -> bytes:
-    text = io.StringIO()
-    rows = zip(listed.words, listed.groups or [""] * len(listed.words), strict=True)
-    csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows([("word", "group"), *rows])
-    return text.getvalue().encode()
+def _add_selection(found: Materials, selection: Selection, *, by_order: bool, named: bool) -> None:
+    source = found.models[-1].source
+    _refuse_too_few(source, selection, named)
+    groups = len(set(selection.groups or ()) - {""})
+    grouped = f", in {groups:,} group{'s' * (groups > 1)}" if groups else ""
+    count = len(selection.words)
+    found.selections.append(selection)
+    found.remarks.append(
+        f"{source.title}: {count:,} rows to plot, of {selection.dims:,} numbers each{grouped}."
+    )
+    found.remarks += on_picking(source.title, source, selection.picked, count, by_order)
 
 
-def _refuse_too_few(model: Model, selection: Selection) -> None:
+def _refuse_too_few(source: Source, selection: Selection, named: bool) -> None:
     found, missing = len(selection.words), selection.missing
     if found >= FEWEST_WORDS:
         return
-    message = f"A map needs at least {FEWEST_WORDS} words, but {model.title} gives only {found}."
+    message = f"A map needs at least {FEWEST_WORDS} words, but {source.title} gives only {found}."
+    if "not in every model" in selection.skipped:
+        raise FlatwordsError(
+            f"{message} The others are not in every model. Compare models that share their words."
+        )
     if not missing:
         raise FlatwordsError(f"{message} Add more.")
-    if not found and select_top(model.source, model.files, 1).words == ["row 1"]:
+    if not found and not named:
         raise FlatwordsError(
-            f"{model.title} holds only numbers, so no word can be found in it. "
+            f"{source.title} holds only numbers, so no word can be found in it. "
             "Give --labels a file that names its rows, one a line and in the same order."
         )
     shown = [f"{word!r} (it has {near[0]!r})" if near else repr(word) for word, near in missing.items()]
     raise FlatwordsError(
         f"{message} It lacks {', '.join(shown[:10])}{', …' if len(shown) > 10 else ''}. "
-        f"`flatwords inspect` shows how its rows are named. {larger_source_advice(model.source)}"
+        f"`flatwords inspect` shows how its rows are named. {larger_source_advice(source)}"
     )

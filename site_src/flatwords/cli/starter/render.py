@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from flatwords.cli.starter.materials import Materials
+from flatwords.cli.starter.materials import Materials, Model
 from flatwords.io.selection import Selection
-from flatwords.io.sources import CATALOGUE, Source
 from flatwords.resources import resource
 
 # Templates go without their dots, or git would obey them where they stand.
@@ -25,7 +25,7 @@ LONGEST_PHRASE = 2
 
 
 @dataclass(frozen=True)
-class Front:
+class Metadata:
     """What the author says of the report itself."""
 
     title: str | None
@@ -42,7 +42,7 @@ class Front:
             validate(Settings, {"language": self.language}, "--language")
 
 
-def starter_files(folder: Path, materials: Materials, front: Front) -> dict[str, bytes]:
+def starter_files(folder: Path, materials: Materials, metadata: Metadata) -> dict[str, bytes]:
     """Return a new report's files, by their paths inside its folder."""
     # Chapters are Jinja templates themselves, so what is filled in now goes between other marks.
     templates = Environment(
@@ -57,15 +57,15 @@ def starter_files(folder: Path, materials: Materials, front: Front) -> dict[str,
         keep_trailing_newline=True,
         undefined=StrictUndefined,
     )
-    templates.filters["quoted"] = _toml_string
-    noun = front.noun or _noun(materials.selections[0])
+    templates.filters["quoted"] = _toml_value
+    noun = metadata.noun or _noun(materials.selections[0])
     spaces = {
-        f"model-{number}": {"title": model.title, **_source_settings(model.source, folder / "content")}
+        f"model-{number}": _space_settings(model, folder / "content")
         for number, model in enumerate(materials.models, start=1)
     }
     values = {
-        "front": front,
-        "title": front.title or f"A map of {noun}s",
+        "metadata": metadata,
+        "title": metadata.title or f"A map of {noun}s",
         "word": noun,
         "words": f"{noun}s",
         "spaces": spaces,
@@ -80,14 +80,12 @@ def starter_files(folder: Path, materials: Materials, front: Front) -> dict[str,
         target: templates.get_template(name).render(values).encode(errors="replace")
         for name, target in targets.items()
     }
-    return files | {
-        f"content/{copy.name}": copy.content for copy in (materials.words, materials.coords) if copy
-    }
+    return files | {f"content/{name}": content for name, content in materials.copies.items()}
 
 
-def _toml_string(text: str) -> str:
-    """A JSON string is a TOML string too, but for one control character that JSON lets stand."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _toml_value(value: str | list[str]) -> str:
+    """JSON's strings and lists are TOML's too, but for one control character that JSON lets stand."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _noun(selection: Selection) -> str:
@@ -97,14 +95,16 @@ def _noun(selection: Selection) -> str:
     return "data point" if selection.labels or numbered or wordy else "word"
 
 
-def _is_own(source: Source) -> bool:
-    return source.path is not None and source not in CATALOGUE.values()
-
-
-def _source_settings(source: Source, content: Path) -> dict[str, str | bool | None]:
+def _space_settings(model: Model, content: Path) -> dict[str, Any]:
+    source = model.source
+    shown = [name for role, name in source.columns if role == "show"]
     return {
-        "source": _path_from(content, source.path) if source.path and _is_own(source) else source.name,
+        "source": _path_from(content, source.path) if source.path and model.is_own else source.name,
         "labels": _path_from(content, source.labels) if source.labels else None,
+        "columns": dict(source.columns) | ({"show": shown} if shown else {}),
+        "encoding": source.encoding,
+        "title": model.title,
+        "titled": model.title != source.title,
         "credited": bool(source.credit and source.licence),
     }
 

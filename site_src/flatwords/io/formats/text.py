@@ -1,40 +1,45 @@
 """A word and its numbers on each line: word2vec text, GloVe, fastText .vec and Numberbatch."""
 
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice, takewhile
+from io import TextIOBase
+from itertools import chain, islice, repeat, takewhile
 from pathlib import Path
 from statistics import median_low
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
 from flatwords.errors import FlatwordsError
+from flatwords.io import cells
 from flatwords.io.formats.words import RawRecord, check_complete, decoded
-from flatwords.io.rows import Record, Rows, shorten
+from flatwords.io.rows import Record, Rows
+from flatwords.io.text import MAX_LINE_BYTES, check_line_length
+from flatwords.terminal import shorten
 
 Line = tuple[int, bytes]
 
 HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")
-NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)")
+NUMBER = re.compile(cells.NUMBER.pattern.encode())
 # No word goes on with a number as precise as this, so the rest of such a line need not be looked at.
 PLAIN_WORD = re.compile(rb"(\S+)[ \t]+(?=-?\d+\.\d{3})")
 PRECISE_DECIMALS = 3
 SAMPLE_LINES = 25
 WORTH_ARROW = 400_000
-MAX_LINE_BYTES = 1 << 21
 
 
-def text_rows(path: Path, stream: IO[bytes]) -> Rows:
-    lines: Iterator[Line] = enumerate(iter(partial(stream.readline, MAX_LINE_BYTES), b""), 1)
+def text_rows(path: Path, stream: IO[bytes] | IO[str]) -> Rows:
+    """Open a text file of words and numbers. UTF-8 comes as bytes, since word2vec cuts words mid-character."""
+    read: Iterator[Any] = takewhile(bool, map(stream.readline, repeat(MAX_LINE_BYTES)))
+    lines: Iterator[Line] = enumerate(map(str.encode, read) if isinstance(stream, TextIOBase) else read, 1)
     sample = list(islice((line for line in lines if line[1].removeprefix(BOM_UTF8).strip()), SAMPLE_LINES))
+    if not sample:
+        raise FlatwordsError(f"{path} is empty. Download or export it again.")
     sample[0] = sample[0][0], sample[0][1].removeprefix(BOM_UTF8)
-    if sample[0][1].startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        raise FlatwordsError(f"{path} is in UTF-16, as PowerShell's > writes it. Save it as UTF-8.")
     if b"\r" in sample[0][1].strip():
         raise FlatwordsError(
             f"{path}, line 1: lines end in CR alone. Save the file with LF or CRLF line ends."
@@ -56,7 +61,7 @@ def text_rows(path: Path, stream: IO[bytes]) -> Rows:
     )
 
 
-def parse_numbers(path: Path, dims: int, records: list[Record]) -> np.ndarray:
+def parse_numbers(path: Path, dims: int, records: list[Record], unit: str = "line") -> np.ndarray:
     """Parse records that each hold the bytes of `dims` numbers with white space between them."""
     lines = [numbers.strip() for _, _, numbers in records]
     # Arrow is the faster, but is slow to import and takes only single spaces between numbers.
@@ -68,7 +73,7 @@ def parse_numbers(path: Path, dims: int, records: list[Record]) -> np.ndarray:
             if (matrix := parser(lines, dims)).shape == (len(lines), dims):
                 return matrix
     # Going row by row is slow, but finds the line and the cause.
-    return np.array([_checked(path, dims, *record) for record in records], np.float32)
+    return np.array([_checked(path, dims, *record, unit) for record in records], np.float32)
 
 
 def _parse_with_numpy(lines: list[bytes], dims: int) -> np.ndarray:
@@ -91,9 +96,16 @@ def _parse_with_arrow(lines: list[bytes], dims: int) -> np.ndarray:
     return np.asarray(table.combine_chunks().to_batches()[0].to_tensor())
 
 
-def _checked(path: Path, dims: int, word: str, number: int, numbers: bytes) -> list[float]:
+def _checked(
+    path: Path, dims: int, word: str, number: int, numbers: bytes, unit: str = "line"
+) -> list[float]:
     fields = numbers.split()
-    start = f'{path}, line {number}: the row for "{shorten(word)}"'
+    start = f'{path}, {unit} {number}: the row for "{shorten(word)}"'
+    if b"..." in fields or "…".encode() in fields:
+        raise FlatwordsError(
+            f'{start} was cut short with "..." when it was printed, so most of its numbers are lost. Save the table '
+            'again with whole lists: table["embedding"].map(lambda v: v.tolist()), or table.to_parquet(...).'
+        )
     if len(fields) < dims and not numbers.endswith(b"\n"):
         raise FlatwordsError(
             f"{start} is short, and the file ends there after {len(fields)} of {dims} numbers. "
@@ -143,11 +155,8 @@ def _records(path: Path, lines: Iterable[Line], dims: int, promised: int | None)
     found = number = 0
     token = numbers = b""
     for number, line in lines:
-        if len(line) == MAX_LINE_BYTES:
-            raise FlatwordsError(
-                f"{path}, line {number}: the line is over {MAX_LINE_BYTES >> 20} MB long. "
-                "The file is damaged, or does not have a word and its numbers on each line."
-            )
+        if len(line) >= MAX_LINE_BYTES:
+            check_line_length(str(path), number, len(line))
         if match := plain_word(line):
             token, numbers = match[1], line[match.end() :]
         elif line.isspace():

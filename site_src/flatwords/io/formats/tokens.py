@@ -12,6 +12,8 @@ PIECE = "##"
 
 SPECIAL = re.compile(r"\[(PAD|UNK|CLS|SEP|MASK|unused\d+)\]|</?(s|pad|unk|mask)>|<\|\w+\|>|<unused\d+>")
 LONE_BYTE = re.compile(r"<0x[0-9A-F]{2}>")
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+"""Thai, Lao, Burmese, Khmer, Japanese and Chinese put no space before a word, so their words bear no mark."""
 
 # Byte-level BPE writes a printable byte as itself, and each of the others as the next character from U+0100.
 _PRINTABLE = {*range(33, 127), *range(161, 173), *range(174, 256)}
@@ -79,4 +81,4 @@ def _as_word(token: str, mark: str) -> str:
             return ""
     if not text.replace(mark, "").strip() or LONE_BYTE.fullmatch(text):
         return ""
-    return text if whole else PIECE + text
+    return text if whole or UNSPACED.match(text) else PIECE + text

@@ -14,7 +14,7 @@ from flatwords.errors import FlatwordsError
 from flatwords.io.formats.tokens import Vocabulary, as_words, read_vocabulary
 from flatwords.io.hub import table_name
 from flatwords.io.rows import Record, Rows, array_parser, array_records
-from flatwords.io.signatures import refuse_impostor
+from flatwords.io.signatures import refuse_by_signature
 from flatwords.io.unpack import first_bytes
 
 NUMBER_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
@@ -77,7 +77,7 @@ def _map_table(path: Path) -> np.ndarray:
     length = int.from_bytes(start[:8], "little")
     damaged = FlatwordsError(f"{path} is cut off, or is not a safetensors file. Download it again.")
     if not 0 < length <= MAX_HEADER_BYTES:
-        refuse_impostor(path, start)
+        refuse_by_signature(path, start)
         raise damaged
     try:
         tensors = json.loads(first_bytes(path, 8 + length)[8:])

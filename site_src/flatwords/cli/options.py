@@ -1,0 +1,29 @@
+"""Options that several commands share."""
+
+import argparse
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    """Declare the options that say how tables are read."""
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="ROLE=NAME",
+        help="give a column, named by its heading or its number from 1, the role vector (FIRST:LAST for a run), "
+        "word, text, label, group, link, show, id, x, y or z; ROLE= leaves the role unfilled",
+    )
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="the encoding of files that are not Unicode, such as cp1251 (default: worked out)",
+    )
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise argparse.ArgumentTypeError(f'"{name}" is not an encoding. Give one such as cp1251.') from error
+    return name

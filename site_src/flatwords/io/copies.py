@@ -1,0 +1,31 @@
+"""A word list or a layout as a report keeps it: only the rows and columns that its site publishes."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+
+from flatwords.io.columns import is_numbered
+from flatwords.io.wordlist import WordList
+
+
+def list_copy(listed: WordList) -> bytes:
+    """Write a list under the two headings that are never ambiguous."""
+    return _csv(
+        [("word", "group"), *zip(listed.words, listed.groups or [""] * len(listed.words), strict=True)]
+    )
+
+
+def layout_copy(coords: Mapping[str, Sequence[float]], labels: Mapping[str, str]) -> bytes:
+    """Write the coordinates of rows by name. Numbered rows take their labels along, to show if the source changes."""
+    axes = "xyz"[: len(next(iter(coords.values())))]
+    if not is_numbered(coords):
+        return _csv([("word", *axes), *((name, *place) for name, place in coords.items())])
+    return _csv(
+        [("row", "label", *axes), *((name, labels.get(name, ""), *place) for name, place in coords.items())]
+    )
+
+
+def _csv(rows: Iterable[Sequence[str | float]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
