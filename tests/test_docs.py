@@ -113,7 +113,7 @@ def test_the_settings_and_chapter_examples(tmp_path):
 
 def test_the_table_examples(tmp_path, capsys):
     listed, layout, vectors = (tmp_path / f"{name}.csv" for name in ("words", "layout", "vectors"))
-    tables = [*examples("docs/word-lists.md", "csv"), *examples("docs/vector-files.md", "csv")]
+    tables = [*examples("docs/word-lists.md", "csv"), *examples("docs/tables.md", "csv")]
     for path, table in zip((listed, layout, vectors), tables, strict=True):
         path.write_text(table, encoding="utf-8")
     assert read_word_list(listed).groups == ("animals", "foods")

@@ -36,7 +36,7 @@ from support.reports import computed, edit
         ("../one.txt", r"C:\temp\new.txt", "spaces.one.source.*'single' quotes"),
         ("[maps.other]", "[experiments.replicaton]\n[maps.other]", 'Did you mean "replication"'),
         ('"Tiny"', "“Tiny”", "line 1.*straight quotes"),
-        ('title = "Tiny"', "format = 2", "Upgrade Flatwords"),
+        ('title = "Tiny"', "format = 3", "Upgrade Flatwords"),
         ('title = "Tiny"', 'repository = "javascript:alert(1)"', "repository"),
     ],
 )

@@ -1,0 +1,78 @@
+"""A report that 0.1 started on a table with ids, and a shuffled layout with an e-mail column."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from flatwords.pipeline.jobs import ExperimentTask, Job
+from flatwords.pipeline.redaction import redact
+from flatwords.site import previews
+from support.reports import snapshot
+from support.starter import built_pages, flatwords
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "ids-0.1"
+
+
+@pytest.fixture
+def report(tmp_path, monkeypatch, unavailable):
+    if not shutil.which("git"):
+        unavailable("install git")
+    monkeypatch.setattr(previews, "png", lambda svg: b"")
+    return Path(shutil.copytree(FIXTURE, tmp_path / "report"))
+
+
+def assert_private_and_unmoved(report):
+    """Returns the author's own map."""
+    subprocess.run("git init -q . && git add .", shell=True, check=True, cwd=report)
+    staged = subprocess.check_output(["git", "ls-files"], text=True, cwd=report).splitlines()
+    files = snapshot(report)
+    assert "content/layout.csv" in staged
+    assert not [name for name in staged if b"SECRET" in files[name]]
+    for name in ("words.csv", "layout.tsv", "report.toml"):
+        assert (FIXTURE / "content" / name).read_bytes() in snapshot(report / ".flatwords/originals").values()
+    for name in ("pca.2d.seed-0", "own"):
+        (saved,) = FIXTURE.glob(f"content/results/maps/main.model-1.{name}.*.json")
+        shown = json.loads(files[f"output/data/maps/main.model-1.{name}.json"])
+        assert shown["coords"] == json.loads(saved.read_bytes())["value"]["coords"]
+    return shown
+
+
+def assert_rows_are_the_sources(own):
+    ids = pd.read_csv(FIXTURE / "answers.csv")["id"].tolist()
+    layout = pd.read_csv(FIXTURE / "content/layout.tsv", sep="\t")
+    assert own["words"] == [f"row {ids.index(one) + 1}" for one in layout["id"]]
+    assert own["groups"] == layout["group"].tolist()
+
+
+def test_with_its_vectors(report, capsys):
+    built_pages(report)
+    assert "content/layout.csv now holds only what the site publishes" in capsys.readouterr().out
+    assert_rows_are_the_sources(assert_private_and_unmoved(report))
+    assert flatwords("build", report, "--check") == 0
+
+
+def test_without_its_vectors_and_later_with_them(report, tmp_path):
+    (report / "answers.csv").rename(tmp_path / "answers.csv")
+    assert "Answer 3 of the survey" in built_pages(report)["clusters"]
+    assert_private_and_unmoved(report)
+    assert flatwords("build", report, "--check") == 0
+
+    (tmp_path / "answers.csv").rename(report / "answers.csv")
+    assert flatwords("build", report, "--fresh") == 0
+    assert_rows_are_the_sources(assert_private_and_unmoved(report))
+
+
+def test_ids_leave_an_experiments_result_wherever_they_stand():
+    job = Job("experiments/changes", "", {}, ExperimentTask("changes", "changes", {}), ())
+    value = {
+        "ranking": [["17", 3]],
+        "rows": [{"label": "Red mug (17)", "first": ["Tea (loose)"], "group": "17"}],
+    }
+    assert redact(job, value, {"17": "row 1"}) == {
+        "ranking": [["row 1", 3]],
+        "rows": [{"label": "Red mug (row 1)", "first": ["Tea (loose)"], "group": "17"}],
+    }
