@@ -109,7 +109,9 @@ def format_1_results(
 
     def converted(job: Job, value: Any) -> Any:
         public = all(name.lower() in CATALOGUE for name in job.sources) and not names
-        return convert_format_1(job, _without_titles(report, job, value if public else redact(job, value, names)))
+        return convert_format_1(
+            job, _without_titles(report, job, value if public else redact(job, value, names))
+        )
 
     return _rekeyed(plan, found, converted)
 
