@@ -7,20 +7,24 @@ import re
 import shlex
 import shutil
 import subprocess
+from importlib import import_module
+from inspect import isfunction
 from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from scipy.spatial.distance import pdist
 
 from flatwords.cli.main import COMMANDS, main
 from flatwords.config import report
+from flatwords.experiments import ExperimentContext
 from flatwords.io.layouts import read_layout
 from flatwords.io.wordlist import read_word_list
 from flatwords.reducers.registry import REDUCERS
 from support.reports import ROOT, clustered, computed, edit, run_python, snapshot, write_report, write_vectors
-from support.starter import change, page_text, write_csv
+from support.starter import built_pages, change, page_text, start, write_csv
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WORDS = ["king", "river", *(f"w{row}" for row in range(18))]
@@ -180,12 +184,11 @@ EXTENDED_SETTINGS = """\
 spaces.one.source = "../one.txt"
 words.first.top = 20
 maps.main = { spaces = "one", words = "first", reducers = "stretch" }
-experiments.mean-cosine = { spaces = "one", settings.first = 1 }
 """
 EXTENDED_HOME = """\
 # Home
 
-{{ maps.main.stretch.title }} has a mean cosine of {{ experiments.mean_cosine.rows[0].cosine | percent }}.
+{{ maps.main.stretch.title }} maps {{ maps.main.stretch.count }} words.
 
 ```figure
 kind = "word-length"
@@ -195,14 +198,13 @@ words = ["horse", "cat"]
 """
 
 
-def test_the_example_reducer_experiment_and_kind_of_figure(tmp_path):
+def test_the_example_reducer_and_kind_of_figure(tmp_path):
     for name in ("site_src", "templates"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     package = tmp_path / "site_src/flatwords"
-    reducer, entry, experiment = examples("docs/extending.md", "python")
+    reducer, entry = examples("docs/extending.md", "python")
     additions = {
         package / "reducers/stretch.py": reducer,
-        package / "pipeline/experiments/mean_cosine.py": experiment,
         package / "figures/kinds/word_length.py": examples("docs/new-figures.md", "python")[0],
         tmp_path / "templates/figures/word-length.html": examples("docs/new-figures.md", "jinja")[0],
         tmp_path / "templates/js/word-length.js": examples("docs/new-figures.md", "js")[0],
@@ -217,5 +219,32 @@ def test_the_example_reducer_experiment_and_kind_of_figure(tmp_path):
     status, said = run_python("-m", "flatwords", "build", folder, PYTHONPATH=str(package.parent))
     assert status == 0, said
     page = page_text(folder / "output/index.html")
-    assert "Stretch has a mean cosine of 100%." in page
+    assert "Stretch maps 20 words." in page
     assert "5 letters" in page
+
+
+def test_the_example_of_an_authors_own_experiment(tmp_path):
+    page = "docs/experiments.md"
+    write_vectors(tmp_path / "vectors.txt")
+    content = start(tmp_path / "report", "--vectors", tmp_path / "vectors.txt") / "content"
+    (content / "experiments").mkdir()
+    for name, source in zip(("lean", "cosines"), examples(page, "python"), strict=True):
+        (content / f"experiments/{name}.py").write_text(source, encoding="utf-8")
+    (content / "chapters/80-lean.md").write_text(examples(page, "markdown")[0], encoding="utf-8")
+    with (content / "report.toml").open("a", encoding="utf-8") as file:
+        file.write("\n" + examples(page, "toml")[0])
+    lean = built_pages(content.parent)["lean"]
+    cosine = 1 - pdist(clustered(40)[0], "cosine").mean()
+    assert f"two words have a cosine of {cosine:.2f} on average" in lean
+    assert "Figure 1" in lean
+
+
+@pytest.mark.parametrize("module", ["", ".language", ".reducers"])
+def test_every_public_name_for_experiments_is_documented(module):
+    public = import_module(f"flatwords.experiments{module}")
+    members = [name for name in vars(ExperimentContext) if not name.startswith("_")]
+    assert [
+        name for name in [*public.__all__, *members] if f"`{name}" not in text("docs/experiments.md")
+    ] == []
+    functions = filter(isfunction, (getattr(public, name) for name in public.__all__))
+    assert [function.__name__ for function in functions if not function.__doc__] == []

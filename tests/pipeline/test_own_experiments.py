@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from textwrap import dedent
 
+import numpy as np
 import pytest
 
 from flatwords.cli.main import main
@@ -185,6 +186,7 @@ def returning(value):
         (returning("context.vectors('two')"), 'probe.py:2: in [experiments.probe]: It reads "two"'),
         (returning("f'In {context.title(\"one\")}'"), "probe.py:2: in [experiments.probe]: A title is"),
         (returning("{'rows': [0, {1}]}"), "cannot be saved as JSON: result['rows'][1] is of type set"),
+        (returning("__import__('pathlib').Path(__file__).write_text('x = 1')"), "edited during the build"),
         (returning("[float('nan')]"), "result[0] is nan"),
         (returning("{(1, 2): 3}"), "result has the key (1, 2)"),
     ],
@@ -233,3 +235,17 @@ def test_a_newer_reducer_leaves_the_result_in_place_if_it_cannot_be_recomputed(t
     raise_version(monkeypatch, "reducer.kernel-pca")
     assert computed(tmp_path) == set()
     assert download(tmp_path)["maps"][0]["title"] == "First title"
+
+
+def test_rows_come_in_the_order_of_the_file_each_with_its_own_vector(tmp_path):
+    source = """\
+        def run(context):
+            context.vectors("one").words.reverse()
+            tables = context.vectors("one"), context.select("one", "first")
+            return [[table.words, table.matrix] for table in tables]
+    """
+    computed(report_with(tmp_path, {"probe": dedent(source)}))
+    lines = [line.split() for line in (tmp_path / "one.txt").read_text().splitlines()]
+    for (words, matrix), count in zip(download(tmp_path), (40, 20), strict=True):
+        assert words == [line[0] for line in lines[:count]]
+        assert np.allclose(matrix, np.array([line[1:] for line in lines[:count]], float))

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 
-_used: ContextVar[set[str]] = ContextVar("methods used")
+# Not a context variable, which threads that an experiment starts would not inherit.
+_recordings: dict[int, set[str]] = {}
 
 
 @contextmanager
 def recording_methods() -> Iterator[set[str]]:
     """Yield a set that gains each method used inside the block, by its name in methods.json."""
     used: set[str] = set()
-    token = _used.set(used)
+    _recordings[id(used)] = used
     try:
         yield used
     finally:
-        _used.reset(token)
+        del _recordings[id(used)]
 
 
 def record_method(name: str) -> None:
     """Note that a method is being used. Outside `recording_methods` this does nothing."""
-    _used.get(set()).add(name)
+    for used in list(_recordings.values()):
+        used.add(name)

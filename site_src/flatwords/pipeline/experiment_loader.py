@@ -18,16 +18,17 @@ import numpy as np
 from pydantic import ConfigDict, Field, create_model
 from threadpoolctl import threadpool_limits
 
+from flatwords.config.report import Report
 from flatwords.config.validation import validate
 from flatwords.errors import FlatwordsError
 from flatwords.experiments import ExperimentContext
 from flatwords.experiments.usage import recording_methods
-from flatwords.pipeline.experiment_code import ExperimentCode
+from flatwords.pipeline.experiment_code import ExperimentCode, find_code
 from flatwords.titles import Title
 
 
 def run_experiment(
-    code: ExperimentCode, context: ExperimentContext, report_file: Path, name: str
+    code: ExperimentCode, context: ExperimentContext, report: Report, name: str
 ) -> tuple[Any, set[str]]:
     """Return the result of `[experiments.name]` as values that JSON can hold, and the methods that it used."""
     table = f"[experiments.{name}]"
@@ -44,9 +45,11 @@ def run_experiment(
             if code.built_in and not isinstance(error, FlatwordsError):
                 raise
             where = _place_of(error, code) or (
-                report_file if isinstance(error, FlatwordsError) else code.path
+                report.path if isinstance(error, FlatwordsError) else code.path
             )
             raise FlatwordsError(f"{where}: in {table}: {_describe(error, code, package)}") from error
+    if find_code(report)[name].digests != code.digests:
+        raise FlatwordsError(f"{code.path}: the code of {table} was edited during the build. Build again.")
     try:
         return _plain(result, "result"), methods
     except (FlatwordsError, RecursionError) as error:

@@ -67,7 +67,7 @@ def compute(
         match job.task:
             case ExperimentTask():
                 context = ReportContext(reader, job.task, needed)
-                value, used = run_experiment(job.task.code, context, reader.report.path, job.task.name)
+                value, used = run_experiment(job.task.code, context, reader.report, job.task.name)
                 methods = methods | method_versions(*sorted(used))
             case VectorsTask() if rows:
                 value = _published_vectors(rows)
