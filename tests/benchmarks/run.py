@@ -21,7 +21,8 @@ from timing import flatwords_command, python, show
 
 import flatwords
 from flatwords.io.pinned import read_pinned
-from support.vector_files import read_vectors
+from support.vector_files import read_source
+from flatwords.io.sources import resolve_source
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -46,7 +47,7 @@ class Bench:
 
     @cached_property
     def vectors(self):
-        return read_vectors(self.vector_file)
+        return read_source(resolve_source(str(self.vector_file), ROOT), [self.vector_file])
 
     @cached_property
     def used_cache(self):

@@ -27,6 +27,9 @@ from flatwords.reducers.registry import REDUCERS
 
 SLOWEST_FIRST = ("umap", "faithful", "tsne", "mds", "isomap", "lle")
 
+Finished = tuple[Job, store.Saved, float]
+"""A job, its result, and the seconds that it took."""
+
 
 def obtain_sources(results: Results, fresh: bool = False) -> Results:
     """Fetch the absent sources that missing results need, or raise an error that says how to supply them.
@@ -77,7 +80,7 @@ def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
     """
     if not (pending := pending_jobs(results, fresh)):
         return []
-    # These load NumPy, which a build with nothing to compute does without.
+    # joblib loads NumPy, which a build with nothing to compute does without.
     from flatwords.pipeline.workers import run_parallel, worker_count
 
     workers, call_for, computed = min(worker_count(), len(pending)), _call_maker(results, fresh), []
@@ -87,9 +90,8 @@ def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
             jobs = [
                 job for job in stage if fresh or not results.matches_inputs(job) or results.is_outdated(job)
             ]
-            for job, saved, seconds in run_parallel(
-                [call_for(job) for job in jobs], workers, _load_libraries
-            ):
+            calls = [call_for(job) for job in jobs]
+            for job, saved, seconds in run_parallel(calls, workers, _load_libraries):
                 results.saved[job.key] = replace(saved, path=store.save(results.report, job, saved))
                 computed.append(job)
                 tell(job.name, seconds)
@@ -105,9 +107,8 @@ def tidy(results: Results) -> int:
             store.save(report, job, saved)
         elif saved.path != path:
             store.move(saved.path, path)
-    for key, path in store.saved_files(store.unused_folder(report)) + store.saved_files(
-        store.results_folder(report)
-    ):
+    folders = store.unused_folder(report), store.results_folder(report)
+    for key, path in (file for folder in folders for file in store.saved_files(folder)):
         if key in results.plan.jobs and path != store.job_path(report, results.plan.jobs[key]):
             path.unlink()  # An earlier version of a result, under an earlier name.
     unused = unused_files(results)
@@ -152,16 +153,14 @@ def _stages(jobs: list[Job]) -> list[list[Job]]:
     return [sorted(stages[depth], key=order) for depth in sorted(stages)]
 
 
-def _call_maker(
-    results: Results, fresh: bool
-) -> Callable[[Job], Callable[[], tuple[Job, store.Saved, float]]]:
+def _call_maker(results: Results, fresh: bool) -> Callable[[Job], Callable[[], Finished]]:
     """Return a function that binds a job to its inputs. Each set of rows is read once, here and not in a worker."""
     from flatwords.pipeline.rows import RowReader
 
     reader = RowReader(results.report, results.sources)
     plotted, judged_words = cache(reader.plotted), cache(reader.judged_words)
 
-    def call_for(job: Job) -> Callable[[], tuple[Job, store.Saved, float]]:
+    def call_for(job: Job) -> Callable[[], Finished]:
         task, needed = job.task, {key: results.saved[key] for key in job.needs}
         if isinstance(task, ExperimentTask):
             return partial(_timed, job, reader, needed, None, None, None)
@@ -181,7 +180,7 @@ def _load_libraries() -> None:
     import flatwords.reducers.pca  # noqa: F401
 
 
-def _timed(job: Job, *inputs: Any) -> tuple[Job, store.Saved, float]:
+def _timed(job: Job, *inputs: Any) -> Finished:
     from flatwords.pipeline.tasks import compute
 
     started = perf_counter()

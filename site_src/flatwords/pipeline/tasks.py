@@ -123,7 +123,8 @@ def _same_geometry(old: Points, new: Points) -> bool:
     """
     before, after = ([row[0] for row in points["closeness"]] for points in (old, new))
     same_shape = (len(before), old["dims"]) == (len(after), new["dims"])
-    return same_shape and np.allclose(before, after, rtol=1e-3, atol=2e-3)
+    # Cosines are saved to three decimals, and distances to four significant figures.
+    return same_shape and np.allclose(before, after, rtol=2e-3, atol=2e-3 * (new["metric"] == "cosine"))
 
 
 def _map(
