@@ -21,7 +21,7 @@ from timing import flatwords_command, python, show
 
 import flatwords
 from flatwords.io.pinned import read_pinned
-from support.vector_files import read_source
+from flatwords.io.read import read_source
 from flatwords.io.sources import resolve_source
 
 HERE = Path(__file__).resolve().parent
