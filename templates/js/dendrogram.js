@@ -38,7 +38,10 @@ Flatwords.widget("dendrogram", (figure) => {
       }),
     ]);
     const title = Flatwords.message("toys.tree.title", { count: lists.length });
-    return Flatwords.captioned(picture, [title], [legend, ...lists]);
+    const copy = picture.cloneNode(true);
+    // Lines must thicken with the rest when the picture is enlarged.
+    copy.querySelectorAll("path").forEach((path) => path.removeAttribute("vector-effect"));
+    return Flatwords.captioned(copy, [title], [legend, ...lists]);
   }
 
   picture.addEventListener("click", cutAt);

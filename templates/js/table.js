@@ -1,7 +1,8 @@
 Flatwords.widget("table", (figure) => {
   const body = figure.root.querySelector("tbody");
-  // The build rendered and escaped each view's rows, with figures/table-rows.html.
-  const choices = Flatwords.choices(figure, figure.data, (view) => (body.innerHTML = view.html));
+  // See `Node` in figures/kinds/table.py.
+  const build = (node) => (typeof node === "string" ? node : Flatwords.element(node[0], node[1], node.slice(2).map(build)));
+  const choices = Flatwords.choices(figure, figure.data, (view) => body.replaceChildren(...view.rows.map(build)));
 
   function valueOf(cell) {
     if (cell.dataset.value) return Number(cell.dataset.value);

@@ -1,4 +1,5 @@
 import json
+import re
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
@@ -8,12 +9,15 @@ from playwright.sync_api import expect
 
 from content.experiments.maths.analogies import nearest_to_sum, word_sum
 from flatwords.figures.map.verdict import summarise
+from flatwords.figures.theme import FAINT
+from flatwords.messages import message
 from flatwords.metrics.describe import describe_layout, describe_points
 from flatwords.metrics.scores import map_neighbours, shared_counts
 from flatwords.neighbours import make_index, unit_rows
 from flatwords.reducers import pca
 from support.browser import copied_link, download, ready, serious_violations, sideways_scroll
 from support.explorer import (
+    LOOKALIKES,
     SENTENCES,
     SPACES,
     answered,
@@ -54,13 +58,13 @@ def visit(site, open_page):
     return visit
 
 
-def news(figure):
-    return figure.locator(".explorer-news")
+def status(figure):
+    return figure.locator(".explorer-status")
 
 
 def seen(figure):
     """What a reader would see, and a link must bring back."""
-    fields = figure.locator("textarea, input").evaluate_all(
+    fields = figure.locator("textarea:visible, input:visible").evaluate_all(
         "all => all.map(one => one.value + one.placeholder)"
     )
     drawn = figure.locator(".map-overlay :is(g, .map-guide)").evaluate_all(
@@ -112,15 +116,15 @@ def test_sums_agree_with_python(visit, space):
 def test_a_sum_with_a_known_answer_can_be_edited_and_carried_to_another_model(visit, site):
     figure = visit(url=(site.folder / "index.html").as_uri())
     press(press(figure, "Sums"), "king − man + woman")
-    expect(news(figure)).to_have_text("Nearest: queen.")
+    expect(status(figure)).to_have_text("Nearest: queen.")
     expect(figure.locator(".map-overlay .map-arrow")).to_have_count(2)
     press(figure, "Add man instead")
-    expect(news(figure)).not_to_contain_text("Nearest: queen.")
+    expect(status(figure)).not_to_contain_text("Nearest: queen.")
     press(press(figure, "Remove man"), "narrow")
-    expect(news(figure)).to_have_text("Sorry, this model doesn’t have “king” or “woman”.")
+    expect(status(figure)).to_have_text("Sorry, this model doesn’t have “king” or “woman”.")
     expect(figure.get_by_role("button", name="king − man + woman")).to_be_hidden()
     enter(enter(press(figure, "Clear"), "Add", "he"), "Subtract", "he")
-    expect(news(figure)).to_contain_text("cancel out")
+    expect(status(figure)).to_contain_text("cancel out")
 
 
 def test_axes_and_their_score_agree_with_python(visit):
@@ -139,14 +143,19 @@ def test_axes_and_their_score_agree_with_python(visit):
     assert [int(row["kept"]) for row in rows] == kept.tolist()
     expect(figure.locator(".map-score b")).to_have_text(f"{kept.mean():.1f}")
     expect(figure.locator("[data-key=reducer]")).to_have_attribute("inert", "")
-    layers = json.loads(download(figure, "spec"))["layer"]
-    drawn = [row for layer in layers for row in layer["data"]["values"]]
+    drawn = json.loads(download(figure, "spec"))["data"]["values"]
     assert "</script> →" in [row.get("text") for row in drawn]
-    assert sum("x2" in row and (row["x"] == -row["x2"] or row["y"] == -row["y2"]) for row in drawn) == 2
+    assert (
+        sum(
+            "x2" in row and (row["x"] == row["x2"]) != (row["y"] == row["y2"]) and row["stroke"] == FAINT
+            for row in drawn
+        )
+        == 2
+    )
     press(figure, "Zoom in")
     assert_link_restores(figure, visit)
     enter(figure, "Top", "naïve")
-    expect(news(figure)).to_contain_text("must be different")
+    expect(status(figure)).to_contain_text("must be different")
 
 
 def test_a_list_gets_the_pca_map_and_the_score_that_python_gives_it(visit):
@@ -164,14 +173,15 @@ def assert_list_agrees(figure, count, dims):
     coords = numbers_of(found, "xyz"[:dims])
     assert [row["word"] for row in found] == words
     assert coords * np.sign((coords * expected).sum(axis=0)) == pytest.approx(expected, abs=5e-5)
-    expect(news(figure)).to_contain_text(
+    expect(status(figure)).to_contain_text(
         f"{expected.var(axis=0).sum() / index.vectors.var(axis=0).sum():.0%}"
     )
     points = describe_points(index, words)
     layout = describe_layout(index, points, expected, reducer="pca", title="PCA")
     summary = summarise(points, layout, "word")
     assert [int(row["kept"]) for row in found] == layout["kept"]
-    expect(figure.locator(".map-score")).to_have_text(f"Your map keeps {summary['kept']} {summary['score']}")
+    score = message("map.score.only_run", subject="Your map", noun="word", **summary)
+    expect(figure.locator(".map-score")).to_have_text(score)
     expect(figure.locator(".map-verdict dt b")).to_have_text(summary["findings"][0]["answer"])
     expect(figure.locator(".map-verdict dd")).to_have_text(summary["findings"][0]["reason"])
 
@@ -199,16 +209,17 @@ def test_a_list_is_read_however_it_is_written_and_fetches_only_its_own_vectors(v
 
     press(figure, "Axes").get_by_label("Plot only my list").check()
     assert len(table_of(answered(figure))) == len(AWKWARD_WORDS) + 2
-    expect(news(paste(press(figure, "My list"), "he she"))).to_contain_text("needs at least 5")
+    expect(status(paste(press(figure, "My list"), "he she"))).to_contain_text("needs at least 5")
     press(figure, "On the big map")
-    expect(news(paste(figure, "\n".join(WORDS)))).to_contain_text("Found 500 words. A list can hold 500")
+    expect(status(paste(figure, "\n".join(WORDS)))).to_contain_text("Found 500 words. A list can hold 500")
 
 
 def test_a_words_nearest_or_a_box_can_have_a_map_of_their_own(visit):
     figure = enter(visit(), "Find", "naïve")
     press(figure, "Map the 50 nearest to “naïve” on their own")
     nearest, _ = nearest_to_sum(as_published("wide"), [WORDS.index("naïve")], barred=False, count=51)
-    assert [row["word"] for row in table_of(figure)] == [WORDS[row] for row in nearest]
+    assert figure.locator("textarea").input_value().split(", ") == [WORDS[row] for row in nearest]
+    assert {row["word"] for row in table_of(figure)} == {WORDS[row] for row in nearest}
     assert_link_restores(figure, visit)
 
     press(press(figure, "Find"), "Zoom in").locator(".map-stage").press("b")
@@ -228,7 +239,7 @@ def test_progress_shows_and_a_lost_connection_can_be_tried_again(visit, site):
     expect(figure.locator(".explorer-progress")).to_be_visible()
     for route in held:
         route.abort()
-    expect(news(figure)).to_contain_text("could not be loaded")
+    expect(status(figure)).to_contain_text("could not be loaded")
     figure.page.unroute_all()
     figure.get_by_role("button", name="Try again").click()
     expect(figure.locator(".map-score")).to_contain_text("Your map")
@@ -239,7 +250,7 @@ def test_progress_shows_and_a_lost_connection_can_be_tried_again(visit, site):
 def test_a_damaged_link_falls_back(visit):
     figure = visit("narrow", {"tool": "constructor", "shape": 9, "sum": "king", "answers": -1, "around": "?"})
     expect(figure.get_by_role("button", name="Find", exact=True)).to_have_attribute("aria-pressed", "true")
-    expect(news(press(figure, "Sums"))).to_contain_text("Add and subtract")
+    expect(status(press(figure, "Sums"))).to_contain_text("Add and subtract")
     expect(press(figure, "My list").locator("textarea")).to_have_value("")
 
 
@@ -255,14 +266,14 @@ def test_without_vectors_only_what_works_is_offered(visit):
 def test_five_rows_are_enough(visit):
     figure = press(visit("tiny"), "Axes")
     expect(figure.locator("[data-example]")).to_have_count(0)
-    expect(news(figure)).to_contain_text("Choose a word for each end")
+    expect(status(figure)).to_contain_text("Choose a word for each end")
     for box, word in zip(ENDS, "abcd", strict=True):
         enter(figure, box, word)
     expect(figure.locator(".map-score")).to_contain_text("Your map")
     press(figure, "Sums")
     for word in "abcde":
         enter(figure, "Add", word)
-    expect(news(figure)).to_contain_text("nothing left")
+    expect(status(figure)).to_contain_text("nothing left")
     own = numbers_of(table_of(press(paste(press(figure, "My list"), "a b c d e"), "3-D")), "xyz")
     true = unit_rows(vectors_of("tiny"))
     assert np.linalg.norm(own - own[0], axis=1) == pytest.approx(
@@ -275,7 +286,7 @@ def test_sentences_are_read_whole_and_a_repeated_one_by_its_id(visit):
     paste(figure, "\n".join([*SENTENCES[:5], "s12", "Nothing like it"]))
     assert [row["word"] for row in table_of(figure)] == ["s0", "s1", "s2", "s3", "s4", "s12"]
     expect(figure.locator(".explorer-missing")).to_have_text("Not here: Nothing like it.")
-    enter(enter(press(figure, "Sums"), "Add", "sentence 3"), "Subtract", "sentence 4")
+    enter(enter(press(figure, "Sums"), "Add", SENTENCES[3]), "Subtract", SENTENCES[4])
     expect(figure.locator("[data-rule=allowed] bdi").first).to_contain_text("Sentence 3")
     assert sideways_scroll(figure.page) == 0
 
@@ -296,3 +307,78 @@ def test_the_map_shows_with_scripts_off_and_does_not_jump(site, open_page, visit
     live = visit().page
     live.evaluate("scrollTo({top: 0, behavior: 'instant'})")
     assert still.locator(".map-stage").bounding_box() == live.locator(".map-stage").bounding_box()
+
+
+def test_enter_on_an_absent_word_says_so_and_picks_no_other(visit):
+    figure = visit("narrow")
+    for typed, other in (("ant", "anti"), ("pear", "pearl")):
+        enter(figure, "Find", typed)
+        expect(figure.locator(".map-search-note").first).to_contain_text(
+            f"“{typed}” by itself isn’t on this map"
+        )
+        expect(figure.get_by_role("option").first).to_have_text(other)
+        assert "word=" not in figure.page.url
+    figure.get_by_role("combobox").press("ArrowDown")
+    figure.get_by_role("combobox").press("Enter")
+    expect(figure.locator(".map-word-head bdi")).to_have_text("pearl")
+
+
+def test_no_offensive_or_blocked_word_is_offered_but_each_can_be_looked_up(visit):
+    figure = visit("narrow")
+    for typed, other in (
+        ("grape", None),
+        ("rope", "ropes"),
+        ("rupe", "ripe"),
+        ("ape", None),
+        ("dar", "dare"),
+    ):
+        figure.get_by_role("combobox").fill(typed)
+        offered = set(figure.get_by_role("option").all_text_contents())
+        assert offered & set(LOOKALIKES) == {other} - {None}
+    expect(enter(figure, "Find", "darn").locator(".map-word-head bdi")).to_have_text("darn")
+    offers = paste(press(figure, "My list"), "rupe").locator(".explorer-words button").all_text_contents()
+    assert set(offers) & set(LOOKALIKES) == {"ripe"}
+
+
+def test_a_typed_sum_is_understood(visit):
+    figure = enter(visit(), "Find", "King - man + woman")
+    expect(status(figure)).to_have_text("Nearest: queen.")
+    for typed, terms in {
+        "king-man+woman = ?": "+king −man +woman",
+        "well-known − ice cream": "+well-known −ice cream",
+        "- he + =1+1": "−he +=1+1",
+        "she + emperor": "+she +emperor",
+    }.items():
+        chips = enter(figure, "Add", typed).locator(".explorer-term")
+        expect(chips).to_have_text([f"{term}×" for term in re.split(" (?=[+−])", terms)])
+    expect(status(figure)).to_contain_text("doesn’t have “emperor”")
+
+
+def test_axes_use_words_typed_without_enter(visit):
+    figure = press(visit("narrow"), "Axes")
+    figure.get_by_label("Left end").fill("anti")
+    figure.get_by_label("Top end").fill("pearl")
+    expect(figure.locator(".map-overlay .is-axis")).to_have_text(["← anti", "she →", "small ↓", "pearl ↑"])
+    figure.get_by_label("Right end").fill("pear")
+    figure.get_by_label("Right end").blur()
+    expect(status(figure)).to_contain_text("doesn’t have “pear”")
+    expect(figure.locator(".map-overlay .is-axis")).to_have_count(0)
+
+
+def test_the_map_and_the_link_follow_the_list_on_screen(visit):
+    figure = paste(press(visit("narrow"), "My list"), "he she small large anti pearl secret")
+    figure.locator("textarea").fill("he she small large anti ")
+    expect(status(figure)).to_contain_text("Found 5 words")
+    expect(figure.locator("textarea")).to_have_value("he she small large anti ")
+    assert len(table_of(answered(figure))) == 5
+    figure.locator("textarea").fill("")
+    assert "anti" not in copied_link(figure)
+    expect(figure.locator(".map-score")).not_to_contain_text("Your map")
+
+    paste(figure, "he she small large anti secret")
+    for tool in ("Find", "Sums", "Axes"):
+        assert "secret" not in copied_link(press(figure, tool)) + figure.page.url
+    figure.get_by_label("Plot only my list").check()
+    expect(figure.locator(".explorer-missing")).to_have_text("Not here: secret.")
+    assert_link_restores(answered(figure), visit)
+    expect(press(figure, "My list").locator("textarea")).to_have_value("he she small large anti secret")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from flatwords.errors import FlatwordsError
@@ -26,3 +28,20 @@ def test_everything_that_varies_has_a_control_and_examples_need_their_words(shel
 def test_two_tables_may_not_share_a_space(shelf):
     with pytest.raises(FlatwordsError, match='both map the space "one"'):
         draw_figure("explorer", {"maps": "main", "also": ["again"]}, shelf)
+
+
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
+def test_the_tools_that_use_cosines_are_offered_only_in_a_cosine_space(metric):
+    class PublicShelf(Shelf):
+        def vectors(self, study, space):
+            return {
+                "format": 1,
+                "bits": 8,
+                "parts": [],
+                "agreement": {"trials": 5, "neighbours": 1, "sums": 1},
+            }
+
+    maps = [replace(one, points=one.points | {"metric": metric}) for one in study()[:1]]
+    drawing = draw_figure("explorer", {"maps": "main"}, PublicShelf({"main": maps}))
+    offered = ['data-tool="sum"' in drawing.html, 'data-tool="axes"' in drawing.html]
+    assert [*offered, bool(drawing.data["maps"][0]["vectors"])] == [metric == "cosine"] * 3

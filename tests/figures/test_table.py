@@ -1,4 +1,3 @@
-import html
 import re
 import tomllib
 from pathlib import Path
@@ -17,7 +16,7 @@ def table(data, **options):
 
 
 def cells(drawing):
-    return re.findall(r"<th .*?</th>", drawing.data["views"][0]["html"], re.S)
+    return re.findall(r"<th .*?</th>", drawing.html.partition("<tbody>")[2], re.S)
 
 
 @pytest.mark.parametrize(
@@ -61,14 +60,10 @@ def test_the_page_holds_the_default_choice_alone():
     assert "first" not in page
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.text('ab<&"', max_size=5)), min_size=1))
+@given(st.lists(st.tuples(st.integers(0, 3), st.text(max_size=5)), min_size=1))
 def test_every_row_is_in_exactly_the_view_of_its_choice(pairs):
     views = table([{"k": k, "word": word} for k, word in pairs], controls=["k"]).data["views"]
-    shown = [
-        (int(view["choice"][0]), html.unescape(text))
-        for view in views
-        for text in re.findall("<bdi>([^<]*)</bdi>", view["html"])
-    ]
+    shown = [(int(view["choice"][0]), text) for view in views for _, _, (_, _, (_, _, text)) in view["rows"]]
     assert sorted(shown) == sorted(pairs)
 
 

@@ -14,6 +14,7 @@ from support.pages import AWKWARD_WORDS
 from support.reports import request
 
 KNOWN = ["king", "man", "woman", "queen", "he", "she", "small", "large", "ice cream", "Paris", "well-known"]
+LOOKALIKES = ["anti", "pearl", "rape", "ripe", "ropes", "darn", "dare"]
 SENTENCES = [
     f"Sentence {n}, which is long: it goes on, and on and on past a phone's edge." for n in range(12)
 ]
@@ -21,22 +22,26 @@ SENTENCES = [
 # Space, then its words and dimensions. The first is large enough to be rounded to four bits, in many parts.
 SPACES = {
     "wide": ([*AWKWARD_WORDS, *KNOWN, *made_up_words(700)], 2800),
-    "narrow": ([*AWKWARD_WORDS[1:], *KNOWN[4:], *made_up_words(60)], 15),
+    "narrow": ([*AWKWARD_WORDS[1:], *KNOWN[4:], *LOOKALIKES, *made_up_words(60)], 15),
     "tiny": (list("abcde"), 3),
+    "copies": (made_up_words(36), 8),
 }
 
 SETTINGS = """\
 title = "Explore"
+blocked_words = "blocked.txt"
 words.all.top = 1000
 words.wide.file = "wide.labels.txt"
 words.narrow.file = "narrow.labels.txt"
 spaces.wide.source = "wide.npy"
 spaces.narrow = { source = "narrow.npy", title = "narrow" }
+spaces.copies.source = "copies.npy"
 spaces.tiny.source = "tiny.npy"
 spaces.sentences.source = "sentences.csv"
 maps.wide = { spaces = "wide", words = "wide", reducers = ["pca", "random"], publish_vectors = true }
 maps.narrow = { spaces = "narrow", words = "narrow", reducers = ["pca", "random"], publish_vectors = true }
 maps.tiny = { spaces = "tiny", words = "all", reducers = "pca", publish_vectors = true }
+maps.copies = { spaces = "copies", words = "all", reducers = "pca", publish_vectors = true }
 maps.sentences = { spaces = "sentences", words = "all", reducers = "pca", publish_vectors = true }
 maps.private = { spaces = "narrow", words = "narrow", reducers = "pca", centre = true }
 """
@@ -44,6 +49,7 @@ PAGES = {
     "index": 'maps = "wide"\nalso = ["narrow"]',
     "narrow": 'maps = "narrow"',
     "tiny": 'maps = "tiny"',
+    "copies": 'maps = "copies"',
     "sentences": 'maps = "sentences"\nnoun = "sentence"',
     "private": 'maps = "private"',
 }
@@ -57,6 +63,8 @@ def vectors_of(space):
     if "queen" in words:
         king, man, woman, queen = map(words.index, KNOWN[:4])
         matrix[queen] = unit_rows(matrix[[king, woman]]).sum(axis=0) - unit_rows(matrix[[man]])[0]
+    if space == "copies":
+        matrix[1:14], matrix[15:20] = matrix[0], matrix[14]
     return matrix.astype(np.float32)
 
 
@@ -71,6 +79,7 @@ def build_report(folder):
     content = folder / "content"
     (content / "chapters").mkdir(parents=True)
     (content / "report.toml").write_text(SETTINGS, encoding="utf-8")
+    (content / "blocked.txt").write_text("darn", encoding="utf-8")
     for space, (words, _) in SPACES.items():
         np.save(content / f"{space}.npy", vectors_of(space))
         (content / f"{space}.labels.txt").write_text("\n".join(words), encoding="utf-8")
@@ -97,7 +106,7 @@ def press(figure, name):
 
 
 def enter(figure, box, typed):
-    """Type in the search box whose name begins so, and take its first suggestion."""
+    """Type in the search box whose name begins so, and press Enter."""
     field = figure.locator(f'input[aria-label^="{box}"]')
     field.fill(typed)
     field.press("Enter")

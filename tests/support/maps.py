@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Shelf:
 
     by_name: dict
     shared: dict = field(default_factory=dict)
+    report = SimpleNamespace(settings=SimpleNamespace(blocked_words=None))
 
     def maps(self, name):
         return self.by_name[name]

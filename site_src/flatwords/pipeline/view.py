@@ -8,6 +8,7 @@ from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.files import digest
 from flatwords.pipeline.jobs import Job, Plan, PlannedMap
+from flatwords.pipeline.plan import blocked_words
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.records import Map, MapSet
@@ -126,4 +127,5 @@ class Results:
         sources = [(one.fingerprint, one.description) for one in self.sources.values()]
         saved = [(self.saved[key].checksum, self.saved[key].libraries) for key in self.plan.jobs]
         defaults = [code.defaults for code in self.plan.experiment_code.values()]
-        return digest([settings, sources, saved, self.older(), self.plan.reducer_titles, defaults])
+        blocked = sorted(blocked_words(self.report))
+        return digest([settings, sources, saved, self.older(), self.plan.reducer_titles, defaults, blocked])

@@ -1,13 +1,13 @@
-/* The sums on whole vectors. tests/browser/test_explorer.py holds them to Python's. */
-/* exported breathe, cosineTable, dot, highest, principalComponents, wordSum */
+/* Linear algebra on whole vectors. tests/browser/test_explorer.py holds them to Python's. */
+/* exported cosineTable, dot, highest, principalComponents, wordSum, yieldToPage */
 
 const SLICE_MILLISECONDS = 20;
-const MOST_POWERS = 2000;
-const SETTLED = 1e-8;
+const MOST_ITERATIONS = 2000;
+const TOLERANCE = 1e-8;
 let sliceBegan = 0;
 
 /** Awaited inside a long loop, this lets the page draw and answer the reader every so often. */
-async function breathe() {
+async function yieldToPage() {
   if (performance.now() - sliceBegan < SLICE_MILLISECONDS) return;
   await new Promise((resolve) => setTimeout(resolve));
   sliceBegan = performance.now();
@@ -45,7 +45,7 @@ async function cosineTable(units) {
   const table = units.map(() => new Float64Array(units.length));
   for (let one = 0; one < units.length; one++) {
     for (let other = 0; other <= one; other++) table[one][other] = table[other][one] = dot(units[one], units[other]);
-    await breathe();
+    await yieldToPage();
   }
   return table;
 }
@@ -62,7 +62,7 @@ async function principalComponents(cosines, dims) {
   const spread = table.reduce((sum, row, place) => sum + row[place], 0);
   const axes = [];
   while (axes.length < dims) {
-    const axis = await widestAxis(table, axes.length);
+    const axis = await firstComponent(table, axes.length);
     axes.push(axis);
     table = table.map((row, one) => row.map((value, other) => value - axis[one] * axis[other]));
   }
@@ -72,20 +72,20 @@ async function principalComponents(cosines, dims) {
   };
 }
 
-/** Each word's place along the direction of most spread: multiply by the table until nothing else is left. */
-async function widestAxis(table, attempt) {
-  // Any start will do that favours no direction. This one is the same for every reader of a link.
-  let vector = Float64Array.from(table, (_, row) => Math.sin((row + 1) ** 2 * (attempt + 1)));
-  let stretch = 0;
-  for (let step = 0, change = Infinity; step < MOST_POWERS && change > SETTLED; step++) {
+/** Each word's place on the first principal component of a centred Gram matrix, by power iteration. */
+async function firstComponent(table, seed) {
+  // A fixed pseudo-random start, so that every reader of a link gets the same map.
+  let vector = Float64Array.from(table, (_, row) => Math.sin((row + 1) ** 2 * (seed + 1)));
+  let eigenvalue = 0;
+  for (let step = 0, change = Infinity; step < MOST_ITERATIONS && change > TOLERANCE; step++) {
     const before = vector;
     vector = before.map((_, row) => dot(table[row], before));
-    stretch = Math.sqrt(dot(vector, vector));
-    if (stretch < 1e-12) return vector.fill(0);
-    vector = vector.map((value) => value / stretch);
+    eigenvalue = Math.sqrt(dot(vector, vector));
+    if (eigenvalue < 1e-12) return vector.fill(0);
+    vector = vector.map((value) => value / eigenvalue);
     change = vector.reduce((most, value, row) => Math.max(most, Math.abs(value - before[row])), 0);
-    await breathe();
+    await yieldToPage();
   }
-  const scale = Math.sqrt(stretch);
+  const scale = Math.sqrt(eigenvalue);
   return vector.map((value) => value * scale);
 }

@@ -1,5 +1,5 @@
-/* Word arithmetic. The key "sum" holds a term a line, each a sign and then a word. */
-/* global button, element, highest, link, named, notHere, writeList */
+/* Word arithmetic. The key "sum" holds one term on each line: a sign and then a word. */
+/* global absentMessage, button, element, format, highest, link, map, message, parseSum, shortLabel, writeList */
 /* exported SumTool */
 
 const ANSWER_COUNTS = ["5", "20", "100"];
@@ -11,137 +11,125 @@ class SumTool {
   constructor(root, explorer) {
     const { state } = explorer;
     Object.assign(this, { explorer, state, line: root.querySelector(".explorer-terms") });
-    state.declare(
-      "sum",
-      "",
-      (text) => !text || text.split("\n").every((term, n) => /^[+-]./s.test(term) && n < MOST_TERMS),
-    );
+    const isSum = (text) => text.split("\n").every((term, n) => /^[+-]./s.test(term) && n < MOST_TERMS);
+    state.declare("sum", "", (text) => !text || isSum(text));
     state.declare("answers", ANSWER_COUNTS[0], ANSWER_COUNTS);
+    state.linkOnlyIf(this.keys, () => state.get("tool") === "sum");
     for (const box of root.querySelectorAll("[data-sign]")) {
-      explorer.bindSearch(box, (word) => this.#write([...this.#terms(), box.dataset.sign + word].slice(-MOST_TERMS)));
+      explorer.bindSearch(box, {
+        choose: (word) => this.#setTerms([...this.#terms(), box.dataset.sign + word]),
+        expression: (typed) => this.expression(typed),
+      });
     }
+  }
+
+  /** A search box's option for a typed sum such as "king - man + woman", if the text is one. */
+  expression(typed) {
+    const { allPoints } = this.explorer;
+    const terms = parseSum(typed, allPoints)?.slice(0, MOST_TERMS);
+    if (!terms) return undefined;
+    const written = terms.map((term) => `${term[0].replace("-", "−")} ${shortLabel(allPoints, term.slice(1))}`);
+    return {
+      text: message("explorer.sum.work_out", { sum: written.join(" ").replace(/^\+ /, "") }),
+      run: () => this.explorer.open("sum", { sum: terms.join("\n") }),
+    };
   }
 
   #terms() {
     return this.state.get("sum").split("\n").filter(Boolean);
   }
 
-  #write(terms) {
-    this.state.set({ sum: terms.join("\n"), word: null, spot: null });
+  #setTerms(terms) {
+    this.state.set({ sum: terms.slice(-MOST_TERMS).join("\n"), word: null, spot: null });
   }
 
-  /** The sum as it stands. A tap on a sign flips it. */
+  /** Shows each term with buttons that flip its sign and remove it. */
   #showTerms(points) {
     const terms = this.#terms();
     const edit = (next) => {
-      this.line.focus({ preventScroll: true }); // The button that was pressed is about to go.
-      this.#write(next);
+      this.line.focus({ preventScroll: true }); // The pressed button is about to be replaced.
+      this.#setTerms(next);
     };
     const chips = terms.map((term, place) => {
-      const [adds, word] = [term[0] === "+", term.slice(1)];
-      const row = Flatwords.map.scene.rowOf(points, word);
-      const name = row === undefined ? Flatwords.map.labels.shorten(word) : named(points, row);
-      const replaced = (...others) => [...terms.slice(0, place), ...others, ...terms.slice(place + 1)];
+      const [adds, word] = [term[0] === "+", shortLabel(points, term.slice(1))];
+      const replace = (...others) => edit([...terms.slice(0, place), ...others, ...terms.slice(place + 1)]);
+      const flip = message(adds ? "explorer.sum.subtract_instead" : "explorer.sum.add_instead", { word });
       return element(
         "span",
         { class: `explorer-term${adds ? "" : " is-subtracted"}` },
-        button(adds ? "+" : "−", () => edit(replaced((adds ? "-" : "+") + word)), {
-          "aria-label": `${adds ? "Subtract" : "Add"} ${name} instead`,
-        }),
-        element("bdi", {}, name),
-        button("×", () => edit(replaced()), { "aria-label": `Remove ${name}` }),
+        button(adds ? "+" : "−", () => replace((adds ? "-" : "+") + term.slice(1)), { "aria-label": flip }),
+        element("bdi", {}, word),
+        button("×", () => replace(), { "aria-label": message("explorer.sum.remove", { word }) }),
       );
     });
-    this.line.replaceChildren(...chips, ...(terms.length ? [link("Clear", () => edit([]))] : []));
+    if (terms.length) chips.push(link(message("explorer.sum.clear"), () => edit([])));
+    this.line.replaceChildren(...chips);
   }
 
-  async answer(points, job) {
+  async answer(points, context) {
     this.#showTerms(points);
     const terms = this.#terms();
-    if (!terms.length) return { news: `Add and subtract any ${job.noun}s, and see what lies nearest to the result.` };
-    const excuse = notHere(
-      points,
-      terms.map((term) => term.slice(1)),
-    );
-    if (excuse) return { news: excuse };
+    if (!terms.length) return { status: message("explorer.sum.hint", { noun: context.noun }) };
+    const absent = absentMessage(points, terms.map((term) => term.slice(1)));
+    if (absent) return { status: absent };
     const [plus, minus] = ["+", "-"].map((sign) =>
-      terms.filter((term) => term[0] === sign).map((term) => Flatwords.map.scene.rowOf(points, term.slice(1))),
+      terms.filter((term) => term[0] === sign).map((term) => map.scene.rowOf(points, term.slice(1))),
     );
-    const vectors = await job.vectors([...plus, ...minus]);
+    const vectors = await context.vectors([...plus, ...minus]);
     const direction = vectors.sum(plus, minus);
-    if (!direction) return { news: "These cancel out, which leaves nothing to be near." };
-    const soFar = async () => this.#rank(points, vectors, await vectors.cosines(direction), plus, minus);
-    // The commonest words come first, so the answer is often there long before the last of them.
-    await job.vectors(null, async () => ({ details: (await soFar()).details }));
-    return soFar();
+    if (!direction) return { status: message("explorer.sum.cancels") };
+    const rankLoaded = async () => this.#rank(points, vectors, await vectors.cosines(direction), plus, minus);
+    await context.vectors(null, rankLoaded);
+    return rankLoaded();
   }
 
   #rank(points, vectors, cosines, plus, minus) {
     const { state, explorer } = this;
+    const word = (row) => points.words[row];
+    const name = (row) => shortLabel(points, word(row));
     const inputs = [...plus, ...minus];
     const count = Number(state.get("answers"));
     const allowed = highest(cosines, count, (row) => vectors.has(row));
     const barred = highest(cosines, count, (row) => vectors.has(row) && !inputs.includes(row));
-    const column = (rule, heading, rows) => {
+    const columns = Object.entries({ barred, allowed }).map(([rule, rows]) => {
+      const heading = message(`explorer.sum.inputs.${rule}`);
       const items = rows.map((row) => {
-        const name = element("bdi", { class: inputs.includes(row) && "is-own" }, named(points, row));
-        const parts = [name, " ", element("small", {}, cosines[row].toFixed(2))];
-        return element(
-          "li",
-          {},
-          button(parts, () => explorer.goTo(points.words[row])),
-        );
+        const label = element("bdi", { class: inputs.includes(row) && "is-input" }, name(row));
+        const parts = [label, " ", element("small", {}, format.number(cosines[row]))];
+        return element("li", {}, button(parts, () => explorer.goTo(word(row))));
       });
-      return element(
-        "div",
-        { "data-rule": rule },
-        element("p", {}, heading),
-        element("ol", { "aria-label": heading }, items),
-      );
-    };
-    const links = element("p", { class: "explorer-links" });
-    const more = ANSWER_COUNTS[ANSWER_COUNTS.indexOf(state.get("answers")) + 1];
-    if (more && points.words.length > count) links.append(link("More answers", () => state.set("answers", more)));
-    if (count > ANSWER_COUNTS[0]) links.append(link("Fewer", () => state.set("answers", null)));
-    const list = writeList(points, [...new Set([...inputs, ...barred])]);
-    links.append(link("Give these their own map", () => explorer.open("list", { list, around: null, shape: null })));
+      const list = element("ol", { "aria-label": heading }, items);
+      return element("div", { "data-rule": rule }, element("p", {}, heading), list);
+    });
 
-    const word = (row) => points.words[row];
+    const more = ANSWER_COUNTS[ANSWER_COUNTS.indexOf(state.get("answers")) + 1];
+    const list = writeList(points, [...new Set([...inputs, ...barred])]);
+    const links = [
+      more && points.words.length > count && link(message("explorer.sum.more"), () => state.set("answers", more)),
+      count > ANSWER_COUNTS[0] && link(message("explorer.sum.fewer"), () => state.set("answers", null)),
+      link(message("explorer.sum.own_map"), () => explorer.open("list", { list, around: null, shape: null })),
+    ].filter(Boolean);
+
     const [best] = barred;
+    const nearest = () =>
+      Flatwords.messageParts(allowed[0] === best ? "explorer.sum.nearest" : "explorer.sum.nearest_if_barred", {
+        word: element("b", {}, element("bdi", {}, name(best))),
+        input: name(allowed[0]),
+      });
     // In king − man + woman, man is to king as woman is to the answer.
-    const analogy = plus.length === 2 && minus.length === 1;
+    const isAnalogy = plus.length === 2 && minus.length === 1 && best !== undefined;
     return {
-      news:
-        best === undefined
-          ? "There is nothing left to answer with."
-          : [
-              "Nearest: ",
-              element("b", {}, element("bdi", {}, named(points, best))),
-              allowed[0] === best ? "." : `, if “${named(points, allowed[0])}” is barred.`,
-            ],
-      details: [
-        element(
-          "div",
-          { class: "explorer-answers" },
-          column("barred", "Inputs barred", barred),
-          column("allowed", "Inputs allowed", allowed),
-        ),
-        links,
-      ],
+      status: best === undefined ? message("explorer.sum.nothing_left") : nearest(),
+      details: [element("div", { class: "explorer-answers" }, columns), element("p", { class: "explorer-links" }, links)],
       picture: {
         marks: [
           ...barred.slice(0, 1).map((row) => ({ word: word(row), kind: "chosen" })),
           ...inputs.map((row) => ({ word: word(row) })),
         ],
-        arrows: analogy ? [[minus[0], plus[0]].map(word), [plus[1], best].map(word)] : [],
+        arrows: isAnalogy ? [[minus[0], plus[0]].map(word), [plus[1], best].map(word)] : [],
       },
-      rows: Object.entries({ barred, allowed }).flatMap(([inputsAre, rows]) =>
-        rows.map((row, rank) => ({
-          inputs: inputsAre,
-          rank: rank + 1,
-          word: word(row),
-          cosine: Number(cosines[row].toFixed(5)),
-        })),
+      rows: Object.entries({ barred, allowed }).flatMap(([rule, rows]) =>
+        rows.map((row, rank) => ({ inputs: rule, rank: rank + 1, word: word(row), cosine: format.rounded(cosines[row], 5) })),
       ),
     };
   }

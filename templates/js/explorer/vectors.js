@@ -1,11 +1,11 @@
-/* A space's rounded vectors, fetched a part at a time. analysis/quantise.py rounds them. */
-/* global breathe, dot, wordSum */
+/* A space's rounded vectors, fetched a part at a time. pipeline/quantise.py rounds them. */
+/* global dot, wordSum, yieldToPage */
 /* exported Vectors */
 
 const PARALLEL_FETCHES = 4;
 
 class Vectors {
-  /** For each part that has come: a code for every number, and one over each row's length. */
+  /** For each part that has loaded: a code for every number, and one over each row's length. */
   #parts = [];
 
   constructor(index, load) {
@@ -13,13 +13,13 @@ class Vectors {
     for (const name of ["levels", "centres", "spreads"]) this[name] = Float64Array.from(index[name]);
   }
 
-  /** Whether a row's vector has come. */
+  /** Whether a row's vector has loaded. */
   has(row) {
     return Boolean(this.#parts[this.#partOf(row)]);
   }
 
-  /** Fetch the parts that hold some rows, or all of them, for as long as `onward(bytes, of)` returns true. */
-  async fetch(rows, onward) {
+  /** Fetch the parts that hold some rows, or all of them, for as long as `onProgress(bytes, of)` returns true. */
+  async fetch(rows, onProgress) {
     const { parts, dims, bits, part_rows: partRows } = this.index;
     const wanted = rows ? [...new Set(rows.map((row) => this.#partOf(row)))] : [...parts.keys()];
     const queue = wanted.filter((part) => !this.#parts[part]);
@@ -27,10 +27,10 @@ class Vectors {
     const total = wanted.reduce((sum, part) => sum + bytes(part), 0);
     let done = queue.reduce((sum, part) => sum - bytes(part), total);
     const fetchInTurn = async () => {
-      while (queue.length && onward(done, total)) {
+      while (queue.length && onProgress(done, total)) {
         const part = queue.shift();
         const text = await this.load(parts[part]);
-        await breathe();
+        await yieldToPage();
         this.#parts[part] ??= this.#unpack(text, (bytes(part) * 8) / bits);
         done += bytes(part);
       }
@@ -56,17 +56,17 @@ class Vectors {
     return wordSum(...[plus, minus].map((rows) => rows.map((row) => this.unit(row))));
   }
 
-  /** Every row's cosine to a unit vector. Rows that have not come get 0. */
+  /** Every row's cosine to a unit vector. Rows that have not loaded get 0. */
   async cosines(unit) {
     const { centres, spreads } = this;
     const { rows, part_rows: partRows } = this.index;
-    // The rows stay as codes, an eighth of the memory, and the vector is put in their terms.
+    // The rows stay as codes, an eighth of the memory, so the vector is rescaled to suit them.
     const weights = unit.map((value, at) => value * spreads[at]);
     const offset = dot(unit, centres);
     const cosines = new Float64Array(rows);
     for (const [number, part] of this.#parts.entries()) {
-      if (part) this.#weigh(part, weights, offset, cosines.subarray(number * partRows));
-      await breathe();
+      if (part) this.#dotRows(part, weights, offset, cosines.subarray(number * partRows));
+      await yieldToPage();
     }
     return cosines;
   }
@@ -75,7 +75,7 @@ class Vectors {
     return Math.floor(row / this.index.part_rows);
   }
 
-  #weigh({ codes, scales }, weights, offset, cosines) {
+  #dotRows({ codes, scales }, weights, offset, cosines) {
     const { levels } = this;
     for (let line = 0, next = 0; line < scales.length; line++) {
       let sum = offset;

@@ -1,25 +1,26 @@
 /*
  * The figure "explorer": a map, and tools that mark it or put a map of their own in its place.
  *
- * A tool has `keys`, the state that its answer depends on, and `answer(points, job)`, which resolves to any of:
- *   news      a sentence, which is also spoken;   details: elements to show below it
+ * A tool has `keys`, the state that its answer depends on, and `answer(points, context)`, which resolves to any of:
+ *   status    a sentence, which is also spoken;   details: elements to show below it
  *   picture   changes for `view.show`. With a `layout` of its own it needs a `title` and a `reducer`.
  *   rows      what the CSV download holds in place of the map's points
  */
-/* global AROUND, AxesTool, ListTool, MOST_LISTED, SumTool, Vectors, counted, element, link, named, writeList */
+/* global AROUND, AxesTool, ListTool, MOST_LISTED, SumTool, Vectors, element, format, link, map, message, shortLabel,
+   writeList */
 
-const { map } = Flatwords;
 const INTERIM_MILLISECONDS = 1000;
 const FRESH_VIEW = { word: null, spot: null, zoom: null, turn: null, box: null, group: null };
 
 /** Thrown into a tool's work once the reader has asked something else. */
 const SUPERSEDED = Symbol("superseded");
+const LOAD_FAILED = Symbol("load failed");
 
-const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
+const megabytes = (bytes) => format.number(bytes / 1e6, 1);
 
 class Explorer extends map.Figure {
-  /** The points of the big map, whatever is on the stage. */
-  whole = null;
+  /** The points of the big map, whichever map is showing. */
+  allPoints = null;
   answer = {};
   #question = null;
   #vectors = new Map();
@@ -46,15 +47,20 @@ class Explorer extends map.Figure {
     for (const tab of root.querySelectorAll(".explorer-tabs button, .explorer-submit .segments button")) {
       tab.addEventListener("click", () => state.set(FRESH_VIEW));
     }
-    this.onward = root.querySelector(".map-side").appendChild(element("p", { class: "explorer-links" }));
+    this.offers = root.querySelector(".map-side").appendChild(element("p", { class: "explorer-links" }));
   }
 
   part(name) {
     return this.root.querySelector(`.explorer-${name}`);
   }
 
-  bindSearch(holder, choose) {
-    map.bindSearch(holder.querySelector(".map-search"), { points: () => this.whole, choose, where: "here" });
+  bindSearch(holder, options) {
+    map.bindSearch(holder.querySelector(".map-search"), { points: () => this.allPoints, takesOnBlur: true, ...options });
+  }
+
+  /** The map's own search box asks for this, so that a sum can be typed there too. */
+  expression(typed) {
+    return this.tools.get("sum")?.expression(typed);
   }
 
   /** Move to a tool, with a fresh view of its map. */
@@ -74,7 +80,7 @@ class Explorer extends map.Figure {
       `${name} ${panel.entry.points} ${panel.entry.neighbours}`,
       JSON.stringify(tool?.keys.map(state.get)),
     ];
-    this.whole = changes.points;
+    this.allPoints = changes.points;
     if (subject !== this.#question?.subject) this.#show({});
     if (subject !== this.#question?.subject || text !== this.#question.text) {
       this.#showForm(name);
@@ -83,11 +89,11 @@ class Explorer extends map.Figure {
 
     const { picture, title, reducer } = this.answer;
     const revised = { ...changes, axes: null, ...picture };
-    panel.title = title ? "Your map" : this.data.panels[0].title;
+    panel.title = title ? message("explorer.your_map") : this.data.panels[0].title;
     if (!title) return revised;
     const { spaceTitle, facets } = panel.entry;
     panel.entry = {
-      title: `${title}, in ${spaceTitle}`,
+      title: message("explorer.title", { title, space: spaceTitle }),
       facets: { ...(facets.space && { space: facets.space }), reducer },
     };
     const group = picture.points.groups?.includes(changes.group) ? changes.group : null;
@@ -98,14 +104,14 @@ class Explorer extends map.Figure {
     const turn = this.renders + 1;
     this.frame.removeAttribute("data-answered");
     await super.render();
-    if (turn !== this.renders || !this.whole) return;
-    // Of the big map's switches, only the model has a say in a map made here.
+    if (turn !== this.renders || !this.allPoints) return;
+    // Of the big map's switches, only the model applies to a map made here.
     for (const { facet, key } of this.data.controls) {
       if (this.answer.title && facet !== "space") {
         this.root.querySelector(`.map [data-key="${CSS.escape(key)}"]`)?.setAttribute("inert", "");
       }
     }
-    this.#showOnward();
+    this.#showOffers();
     this.frame.toggleAttribute("data-answered", this.#question.answered === true);
   }
 
@@ -113,14 +119,14 @@ class Explorer extends map.Figure {
     this.frame.dataset.tool = name;
     for (const form of this.forms) form.hidden = form.dataset.tool !== name;
     for (const { button, words } of this.examples) {
-      button.hidden = words.some((word) => map.scene.rowOf(this.whole, word) === undefined);
+      button.hidden = words.some((word) => map.scene.rowOf(this.allPoints, word) === undefined);
       button.parentElement.hidden = !button.parentElement.querySelector("button:not([hidden])");
     }
   }
 
   #show(answer) {
     this.answer = answer;
-    this.part("news").replaceChildren(...[answer.news ?? []].flat());
+    this.part("status").replaceChildren(...[answer.status ?? []].flat());
     this.#showDetails(answer);
   }
 
@@ -137,14 +143,14 @@ class Explorer extends map.Figure {
     if (!tool) return void (question.answered = true);
     let answer;
     try {
-      answer = await tool.answer(this.whole, this.#job(question, entry));
+      answer = await tool.answer(this.allPoints, this.#context(question, entry));
     } catch (error) {
       if (error === SUPERSEDED) return;
-      const again = link("Try again", () =>
+      if (error !== LOAD_FAILED) throw error;
+      const again = link(message("figure.retry"), () =>
         this.#ask(tool, (this.#question = { ...question, answered: false }), entry),
       );
-      answer = { news: "The vectors could not be loaded. Check your connection.", details: [again] };
-      reportError(error);
+      answer = { status: message("explorer.vectors.failed"), details: [again] };
     }
     if (question !== this.#question) return;
     question.answered = true;
@@ -154,22 +160,21 @@ class Explorer extends map.Figure {
   }
 
   /** What a tool may ask for. `vectors(rows, interim)` fetches some rows, or with null all of them. */
-  #job(question, entry) {
-    const { load } = this.figure;
-    const { whole } = this;
+  #context(question, entry) {
+    const load = (path) => this.figure.load(path).catch(() => Promise.reject(LOAD_FAILED));
+    const { allPoints } = this;
     const current = () => question === this.#question && !question.answered;
     const progress = this.part("progress");
     const vectors = async (rows, interim) => {
       let lastInterim = performance.now();
       let fetching = true;
-      const onward = (bytes, total) => {
+      const onProgress = (bytes, total) => {
         if (!current()) return false;
-        if (progress.hidden) this.#show({ ...this.answer, news: [], details: [] });
+        if (progress.hidden) this.#show({ ...this.answer, status: [], details: [] });
         progress.hidden = false;
         Object.assign(progress.firstElementChild, { max: total, value: bytes });
-        progress.lastElementChild.textContent =
-          `Fetching the vectors, once only: ${megabytes(bytes)} of ${megabytes(total)} MB.` +
-          (interim ? " The answers may change until all have come." : "");
+        const sentence = message("explorer.vectors.progress", { done: megabytes(bytes), total: megabytes(total) });
+        progress.lastElementChild.textContent = `${sentence} ${interim ? message("explorer.vectors.provisional") : ""}`;
         if (interim && performance.now() - lastInterim > INTERIM_MILLISECONDS) {
           lastInterim = performance.now();
           interim().then((answer) => fetching && current() && this.#showDetails(answer));
@@ -178,7 +183,7 @@ class Explorer extends map.Figure {
       };
       const index = await load(entry.vectors);
       if (!this.#vectors.has(index)) this.#vectors.set(index, new Vectors(index, load));
-      await this.#vectors.get(index).fetch(rows, onward);
+      await this.#vectors.get(index).fetch(rows, onProgress);
       fetching = false;
       if (current()) progress.hidden = true;
       if (!current()) throw SUPERSEDED;
@@ -187,33 +192,32 @@ class Explorer extends map.Figure {
     return {
       noun: this.data.noun,
       rules: this.data.rules,
+      chance: entry.chance,
       hasVectors: Boolean(entry.vectors),
       vectors,
-      neighbours: async () => Object.assign(whole, await load(entry.neighbours)),
+      neighbours: async () => Object.assign(allPoints, await load(entry.neighbours)),
     };
   }
 
-  /** Ways to give what the reader has picked out a map of its own. They sit below the map, which must not move. */
-  #showOnward() {
+  /** Links that map the chosen word's nearest, or the boxed rows. They sit below the map, so as not to move it. */
+  #showOffers() {
     const { view } = this.panels[0];
     const { points, word, box, group } = view.shown;
     const offers = [];
     if (this.tools.has("sum") && view.scene) {
       const row = map.scene.rowOf(points, word);
       const rows = box || group ? view.rowsInFocus() : [];
-      if (row !== undefined && this.whole.words.length > AROUND + 1) {
-        offers.push([
-          `Map the ${AROUND} nearest to “${named(points, row)}” on their own`,
-          () => ({ around: word, word }),
-        ]);
+      if (row !== undefined && this.allPoints.words.length > AROUND + 1) {
+        const text = message("explorer.offer.nearest", { count: AROUND, word: shortLabel(points, word) });
+        offers.push([text, () => ({ around: word, word })]);
       }
       if (rows.length >= this.data.rules.fewest) {
-        const which = rows.length > MOST_LISTED ? "the first" : "these";
+        const values = { count: Math.min(rows.length, MOST_LISTED), noun: this.data.noun };
         const list = () => ({ around: null, list: writeList(points, rows.slice(0, MOST_LISTED)) });
-        offers.push([`Map ${which} ${counted(Math.min(rows.length, MOST_LISTED), this.data.noun)} on their own`, list]);
+        offers.push([message(rows.length > MOST_LISTED ? "explorer.offer.first" : "explorer.offer.these", values), list]);
       }
     }
-    this.onward.replaceChildren(
+    this.offers.replaceChildren(
       ...offers.map(([text, wanted]) => link(text, () => this.open("list", { shape: null, ...wanted() }))),
     );
   }

@@ -1,16 +1,18 @@
 /*
  * A search box with suggestions, for the macro `search` in figures/map-parts.html.
  *
- *   Flatwords.map.bindSearch(element, { points: () => ({ words, labels }), choose(word) {}, where: "on this map" });
+ *   Flatwords.map.bindSearch(element, { points: () => ({ words, labels, unsuggested }), choose(word) {} });
  *
- * Flatwords.map.search has `find`, `suggest` and `nearSpellings`, for other places where a reader types a word.
+ * Two more options are for the explorer. `expression(typed)` may return {text, run}, which is offered first.
+ * With `takesOnBlur`, leaving the box chooses what it holds, even a word that the points lack.
  */
 (function (map) {
+  const { element, message } = Flatwords;
   const MOST_SUGGESTIONS = 7;
   const MOST_SPELLINGS = 4;
   const folded = new WeakMap();
 
-  /** Case and accents are set aside, so that "naive" finds "Naïve". */
+  /** Ignores case and accents, so that "naive" finds "Naïve". */
   const fold = (text) =>
     text
       .normalize("NFKD")
@@ -24,26 +26,30 @@
     return folded.get(texts);
   }
 
+  /** The [row, folded text] pairs that may be offered to a reader who typed something else. See offensive.py. */
+  function suggestible(points) {
+    const withheld = new Set(points.unsuggested);
+    return [...foldedTexts(points).entries()].filter(([row]) => !withheld.has(row));
+  }
+
   /** The row that is meant: the same spelling if there is one, else the same but for case and accents, else -1. */
   function find(points, typed) {
     const exact = (points.labels ?? points.words).indexOf(typed.trim().normalize());
     return exact >= 0 ? exact : foldedTexts(points).indexOf(fold(typed));
   }
 
-  /** Rows for what has been typed so far: the word itself, those that begin so, then those that contain it. */
-  function suggest(points, typed) {
+  /** The rows that begin with the typed text, and then those that contain it. */
+  function completions(points, typed) {
     const query = fold(typed);
     const [begin, contain] = [[], []];
-    foldedTexts(points).forEach((text, row) => {
+    for (const [row, text] of suggestible(points)) {
       const at = text.indexOf(query);
       if (at >= 0) (at ? contain : begin).push(row);
-    });
-    return [...new Set([find(points, typed), ...begin, ...contain])]
-      .filter((row) => row >= 0)
-      .slice(0, MOST_SUGGESTIONS);
+    }
+    return [...begin, ...contain];
   }
 
-  /** Letters to add, drop, change or swap to turn one text into another. */
+  /** The optimal string alignment distance: letters to add, drop, change or swap. */
   function editDistance(one, other) {
     let [older, last] = [[], Array.from({ length: other.length + 1 }, (_, index) => index)];
     for (let i = 1; i <= one.length; i++) {
@@ -59,15 +65,14 @@
     return last[other.length];
   }
 
+  /** Likely corrections of a typo. They keep its first letter: a change there usually makes an unrelated word. */
   function nearSpellings(points, typed) {
     const query = fold(typed).slice(0, 40);
     const allowed = query.length < 5 ? 1 : query.length < 9 ? 2 : 3;
-    const found = [];
-    foldedTexts(points).forEach((text, row) => {
-      const distance = Math.abs(text.length - query.length) > allowed ? Infinity : editDistance(query, text);
-      if (distance <= allowed) found.push({ row, distance });
-    });
-    return found
+    return suggestible(points)
+      .filter(([, text]) => text[0] === query[0] && Math.abs(text.length - query.length) <= allowed)
+      .map(([row, text]) => ({ row, distance: editDistance(query, text) }))
+      .filter(({ distance }) => distance <= allowed)
       .sort((one, other) => one.distance - other.distance)
       .slice(0, MOST_SPELLINGS)
       .map(({ row }) => row);
@@ -75,13 +80,13 @@
 
   let boxes = 0;
 
-  function bindSearch(element, { points, choose, where = "on this map" }) {
+  function bindSearch(root, { points, choose, expression, takesOnBlur = false }) {
     const [input, popup, note, list] = ["input", ".map-popup", ".map-search-note", "ul"].map((part) =>
-      element.querySelector(part),
+      root.querySelector(part),
     );
     list.id = `map-suggestions-${++boxes}`;
     input.setAttribute("aria-controls", list.id);
-    let rows = [];
+    let options = [];
     let active = -1;
 
     function activate(index) {
@@ -91,56 +96,81 @@
       else input.setAttribute("aria-activedescendant", list.children[index].id);
     }
 
-    function offer(found, message = "") {
-      rows = found;
-      note.textContent = message;
+    function show(found, text = "") {
+      options = found;
+      note.textContent = text;
       list.replaceChildren(
-        ...rows.map((row, index) => {
-          const text = map.labels.shorten(map.scene.labelOf(points(), row), 120);
-          const option = Flatwords.element("li", { id: `${list.id}-${index}`, role: "option", dir: "auto" }, text);
-          option.addEventListener("click", () => take(row));
-          return option;
+        ...options.map((option, index) => {
+          const item = element("li", { id: `${list.id}-${index}`, role: "option", dir: "auto" }, option.text);
+          item.addEventListener("click", () => take(option));
+          return item;
         }),
       );
-      list.hidden = !rows.length;
-      popup.classList.toggle("is-open", Boolean(rows.length || message));
-      input.setAttribute("aria-expanded", rows.length > 0);
-      // A near spelling is a guess, so Enter does not take it until the reader has moved to it.
-      activate(rows.length && !message ? 0 : -1);
+      list.hidden = !options.length;
+      popup.classList.toggle("is-open", Boolean(options.length || text));
+      input.setAttribute("aria-expanded", options.length > 0);
+      activate(-1);
     }
 
-    function update() {
-      if (!input.value.trim() || !points()) return offer([]);
-      const found = suggest(points(), input.value);
-      if (found.length) return offer(found);
-      const near = nearSpellings(points(), input.value);
+    const optionFor = (row) => ({
+      row,
+      text: map.labels.shorten(map.scene.labelOf(points(), row), 120),
+      run: () => choose(points().words[row]),
+    });
+
+    /** The option that the typed text stands for, if any. All others are guesses. */
+    function meant() {
+      const row = find(points(), input.value);
+      return row >= 0 ? optionFor(row) : expression?.(input.value);
+    }
+
+    /** `submitted` is true once the reader has pressed Enter on text that stands for nothing. */
+    function update(submitted) {
+      if (!input.value.trim() || !points()) return show([]);
+      const exact = meant();
+      const others = completions(points(), input.value).filter((row) => row !== exact?.row);
+      const guesses = others.slice(0, MOST_SUGGESTIONS - Boolean(exact)).map(optionFor);
+      if (exact) {
+        show([exact, ...guesses]);
+        return activate(0);
+      }
       const typed = map.labels.shorten(input.value.trim());
-      offer(near, `Sorry, “${typed}” isn’t ${where}. ${near.length ? "Did you mean:" : "Try another."}`);
+      if (guesses.length) return show(guesses, submitted ? message("search.contained", { typed }) : "");
+      const near = nearSpellings(points(), input.value).map(optionFor);
+      show(near, message(near.length ? "search.near" : "search.absent", { typed }));
     }
 
-    function take(row) {
+    function take({ run }) {
       input.value = "";
-      offer([]);
+      show([]);
       // On a phone the keyboard would go on hiding the map.
       if (matchMedia("(pointer: coarse)").matches) input.blur();
-      choose(points().words[row]);
+      run();
     }
 
-    input.addEventListener("input", update);
-    input.addEventListener("focus", update);
-    input.addEventListener("blur", () => offer([]));
+    input.addEventListener("input", () => update());
+    input.addEventListener("focus", () => update());
+    input.addEventListener("blur", () => {
+      const typed = input.value.trim();
+      if (takesOnBlur && typed && points()) take(meant() ?? { run: () => choose(typed) });
+      else show([]);
+    });
     popup.addEventListener("mousedown", (event) => event.preventDefault());
     input.addEventListener("keydown", (event) => {
+      const count = options.length;
       if (event.isComposing) return;
-      if (event.key === "ArrowDown" && rows.length) activate((active + 1) % rows.length);
-      else if (event.key === "ArrowUp" && rows.length) activate((Math.max(active, 0) + rows.length - 1) % rows.length);
-      else if (event.key === "Enter" && active >= 0) take(rows[active]);
-      else if (event.key === "Escape") offer([]);
-      else return;
+      if (event.key === "ArrowDown" && count) activate((active + 1) % count);
+      else if (event.key === "ArrowUp" && count) activate((Math.max(active, 0) + count - 1) % count);
+      else if (event.key === "Enter" && active >= 0) take(options[active]);
+      else if (event.key === "Enter") update(true);
+      else if (event.key === "Escape") {
+        if (takesOnBlur) input.value = "";
+        show([]);
+      } else return;
       event.preventDefault();
     });
   }
 
   map.bindSearch = bindSearch;
-  map.search = { find, suggest, nearSpellings };
+  map.search = { find, nearSpellings };
 })((Flatwords.map ??= {}));

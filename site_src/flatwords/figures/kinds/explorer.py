@@ -15,6 +15,7 @@ from flatwords.figures.map.payload import Payload
 from flatwords.figures.map.settings import opening
 from flatwords.figures.map.verdict import NEIGHBOUR_MARKS
 from flatwords.figures.markup import render
+from flatwords.messages import message
 from flatwords.records import FEWEST_WORDS, NEIGHBOURS, Map
 
 VECTOR_FORMAT = 1
@@ -25,6 +26,7 @@ class Options(ExampleOptions):
 
 
 def draw(options: Options, results: Any) -> Drawing:
+    """Draw the map, with the tools that its spaces allow."""
     studies = _studies_by_space([options.maps, *options.also], results)
     maps = [map_ for study in dict.fromkeys(studies.values()) for map_ in results.maps(study)]
     controls = list(facet_values(maps)) if options.controls is None else options.controls
@@ -35,11 +37,19 @@ def draw(options: Options, results: Any) -> Drawing:
 
     spaces = {_space(map_): map_ for map_ in choices.maps}
     saved = {space: results.vectors(studies[space], space) for space in spaces}
-    published = saved if all(saved.values()) else {}
+    # Sums, axes and PCA work on unit vectors, and would misstate a space in which length matters.
+    all_cosine = all(map_.points["metric"] == "cosine" for map_ in spaces.values())
+    published = saved if all_cosine and all(saved.values()) else {}
+    tools = ["find", "sum", "axes", "list"] if published else ["find", "list"]
     payload = Payload(dict(drawing.files))
     vectors = {space: _publish(table, payload) for space, table in published.items()}
     entries = [
-        entry | {"spaceTitle": map_.space_title, "vectors": vectors.get(_space(map_))}
+        entry
+        | {
+            "spaceTitle": map_.space_title,
+            "vectors": vectors.get(_space(map_)),
+            "chance": map_.points["chance"]["kept"],
+        }
         for entry, map_ in zip(drawing.data["maps"], choices.maps, strict=True)
     ]
     examples = find_examples(options, choices.maps[choices.first], list(spaces.values()))
@@ -48,6 +58,8 @@ def draw(options: Options, results: Any) -> Drawing:
         "explorer.html",
         map=drawing.html,
         noun=drawing.data["noun"],
+        tools=[(tool, message(f"explorer.tool.{tool}")) for tool in tools],
+        shapes=[(shape, message(f"explorer.list.shape.{shape}")) for shape in ("2", "3", "marked")],
         examples=examples,
         published=[(spaces[space].space_title, table) for space, table in published.items()],
     )

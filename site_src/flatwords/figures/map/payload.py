@@ -8,9 +8,10 @@ from flatwords.figures.data_files import data_file
 from flatwords.figures.map import style
 from flatwords.figures.map.charts import map_charts
 from flatwords.figures.map.labels import BUTTONS, TIERS
-from flatwords.figures.map.points import closeness_text, neighbour_count
+from flatwords.figures.map.points import closeness_text, labels_of, neighbour_count
 from flatwords.figures.map.verdict import Summary
 from flatwords.formatting import rounded
+from flatwords.offensive import unsuggested_rows
 from flatwords.records import Map, Points
 
 
@@ -37,10 +38,10 @@ class Payload:
         self.files[path] = text
         return path
 
-    def points(self, points: Points) -> dict[str, str]:
+    def points(self, points: Points, blocked: frozenset[str]) -> dict[str, str]:
         """Publish the words. Their neighbours are most of the bytes, so they have a file that loads later."""
         return {
-            "points": self._add_once(points, "words", lambda: _words(points)),
+            "points": self._add_once(points, "words", lambda: _words(points, blocked)),
             "neighbours": self._add_once(points, "neighbours", lambda: _neighbours(points)),
         }
 
@@ -65,9 +66,12 @@ class Payload:
         }
 
 
-def _words(points: Points) -> dict[str, Any]:
+def _words(points: Points, blocked: frozenset[str]) -> dict[str, Any]:
     words = {key: points.get(key) for key in ("words", "labels", "groups", "metric")}
-    return words | {"neighbourCount": neighbour_count(points)}
+    return words | {
+        "neighbourCount": neighbour_count(points),
+        "unsuggested": unsuggested_rows(labels_of(points), blocked),
+    }
 
 
 def _neighbours(points: Points) -> dict[str, Any]:
