@@ -3,7 +3,8 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import distributions, version
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -94,7 +95,8 @@ def compute(
 
 @cache
 def _libraries() -> dict[str, str]:
-    return {name: version(name) for name in LIBRARIES}
+    # onnxruntime is not installed on macOS 12 with Python 3.13.
+    return {name: found.version for name in LIBRARIES for found in islice(distributions(name=name), 1)}
 
 
 def _shared_index(rows: Selection, metric: Metric) -> NeighbourIndex:

@@ -48,7 +48,7 @@ def data_files(report: Report) -> list[Path]:
     """List the saved results, and the lists, layouts and experiment inputs that report.toml names."""
     settings = report.settings
     names = [
-        RECORD,
+        f"results/{RECORD}",
         experiment_code.RECORD,
         settings.blocked_words,
         *(words.file for words in settings.words.values()),
