@@ -6,9 +6,13 @@
   /** Longer than a double tap, whose second touch must find the map where it was. */
   const SCROLL_DELAY_MILLISECONDS = 380;
 
+  const hasNeighbours = ({ points, layout }) => !layout || Boolean(points.neighbours && layout.nearest);
+
   class MapFigure {
     /** Every set of points that has loaded, by its files. A link's word counts only if one of them has it. */
     #points = new Map();
+    /** The points and layout of each panel. */
+    #loaded;
     #scrollTimer;
     renders = 0;
 
@@ -218,29 +222,30 @@
       };
     }
 
+    /** Loads what the state asks for, and shows it. */
     async render() {
-      const { state } = this;
       this.renders++;
       this.caughtUp = false;
       const entries = this.facets.entries();
-      const withNeighbours = Boolean(state.get("word") || this.anchored || this.options.open);
-      // A tap is answered at once, even if the lists of neighbours are still on their way.
-      for (const { view, word } of this.panels) {
-        if (withNeighbours && view.scene && !word && !view.shown.layout.nearest)
-          view.show({ word: state.get("word") || null }, MOVE_MILLISECONDS);
-      }
-      const sameMaps = this.panels.every(({ view, shownEntry }, index) => view.scene && shownEntry === entries[index]);
+      const withNeighbours = Boolean(this.state.get("word") || this.anchored || this.options.open);
+      const sameMaps = this.panels.every(({ shownEntry }, index) => shownEntry === entries[index]);
+      // A tap is answered at once, even if the lists of neighbours have yet to arrive.
+      if (sameMaps && withNeighbours && !this.#loaded.every(hasNeighbours)) this.#show(entries);
       const loaded = await this.figure.request(
         () => Promise.all(entries.map((entry) => this.#load(entry, withNeighbours))),
-        sameMaps ? { stale: ".map-word" } : {},
+        sameMaps ? { stale: ".map-word, .map-table" } : {},
       );
       if (!loaded) return;
+      this.#loaded = loaded;
+      this.caughtUp = true;
+      this.#show(entries);
+    }
 
-      const moved = this.panels.map((panel, index) => this.#showPanel(panel, entries[index], loaded[index]));
+    #show(entries) {
+      const moved = this.panels.map((panel, index) => this.#showPanel(panel, entries[index], this.#loaded[index]));
       this.facets.markIdle(entries);
       this.#caption();
-      this.caughtUp = true;
-      state.set(Object.assign({}, ...moved));
+      this.state.set(Object.assign({}, ...moved));
     }
 
     /** Shows an entry in a panel. Returns the changes of state, if any, that keep a zoomed view on its subject. */
@@ -298,7 +303,7 @@
       each(".map-isolated", (line) => captions.showIsolated(line, view, data.noun, () => view.reset()));
       each(".map-tour", (tour) => captions.showTour(tour, data.tour, state));
       // Rebuilding the table under a reader who has just chosen a word from it would lose their place.
-      if (this.options.open && this.tabled !== view.colouring) {
+      if (this.options.open && this.caughtUp && this.tabled !== view.colouring) {
         this.tabled = view.colouring;
         captions.showTable(root.querySelector(".map-table"), view, data.noun, this.goTo);
       }

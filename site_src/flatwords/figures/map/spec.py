@@ -41,7 +41,7 @@ def download_spec() -> Spec:
     def layer(name: str) -> alt.Chart:
         return _axes(alt.Chart(), [0, PANEL_SIZE], [PANEL_SIZE, 0]).transform_filter(alt.datum.layer == name)
 
-    text = {"baseline": "middle"} | _fields("align", "fontSize", "fontWeight")
+    text: dict[str, Any] = {"baseline": "middle"} | _fields("align", "fontSize", "fontWeight")
     layers = [
         layer("dot").mark_circle(**_fields("fill", "size", "opacity")),
         layer("line")
