@@ -88,6 +88,7 @@ def _without_titles(one: Map) -> Map:
 
 @lru_cache(maxsize=4)
 def _whole_space(source: Source, files: tuple[Path, ...], fingerprint: str) -> Vectors:
+    """The fingerprint is part of the cache's key, so that a file which has changed is read again."""
     vectors = read_source(source, files)
     vectors.matrix.flags.writeable = False
     return vectors

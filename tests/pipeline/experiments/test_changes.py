@@ -100,6 +100,13 @@ def test_collections_are_paired_by_label_and_repeated_labels_are_told_apart():
     assert {row["label"] for row in found["rows"]} == {"same (row 0)", "same (row 1)", *labels[2:]}
 
 
+def test_a_row_that_one_collection_lacks_shifts_no_other_of_its_label():
+    whole = selection(range(60), labels=["a", "b"] * 30)
+    rest = SimpleNamespace(**{name: values[1:] for name, values in vars(whole).items()})
+    found = compare(a=whole, b=rest)
+    assert (found["count"], found["agreement"]) == (59, 1)
+
+
 def test_spaces_with_too_few_words_in_common_are_counted_but_not_compared():
     found = compare(a=selection(range(60)), b=selection(range(3)))
     assert (found["count"], found["rows"], len(found["titles"])) == (3, [], 2)

@@ -1,7 +1,7 @@
 """The rows that several spaces share, ranked by how much their neighbours differ."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Annotated, Any, Literal
@@ -79,17 +79,24 @@ def run(
 def shared_rows(selections: Sequence[Selection]) -> list[list[int]]:
     """For each selection, its rows for the things that all of them have, in one order.
 
-    Rows are paired by label where all have labels, since a collection's rows are named only by their position.
-    The second row with some label is paired with the second that has it elsewhere.
+    A collection's rows are named only by their position, so their labels must agree too. If the files are in
+    different orders, the labels alone pair the rows, and a label that repeats is paired in the order of its uses.
     """
-    labelled = all(one.labels for one in selections)
+    if not all(one.labels for one in selections):
+        return _paired([one.words for one in selections])
+    by_name = _paired([list(zip(one.words, one.labels or (), strict=True)) for one in selections])
+    by_label = _paired([one.labels or () for one in selections])
+    return by_label if len(by_label[0]) > len(by_name[0]) else by_name
+
+
+def _paired(keys: Sequence[Sequence[Hashable]]) -> list[list[int]]:
     tables = []
-    for one in selections:
-        seen: Counter[str] = Counter()
+    for its_keys in keys:
+        uses: Counter[Hashable] = Counter()
         table = {}
-        for row, name in enumerate(one.labels if labelled and one.labels else one.words):
-            seen[name] += 1
-            table[name, seen[name]] = row
+        for row, key in enumerate(its_keys):
+            uses[key] += 1
+            table[key, uses[key]] = row
         tables.append(table)
     shared = [key for key in tables[0] if all(key in table for table in tables)]
     return [[table[key] for key in shared] for table in tables]
