@@ -212,6 +212,12 @@ def test_the_example_reducer_and_kind_of_figure(tmp_path):
     for path, content in additions.items():
         path.write_text(content, encoding="utf-8")
     edit(package / "reducers/registry.py", '    "pca": Reducer(', f'    {entry}    "pca": Reducer(')
+    edit(package / "reducers/fitting.py", "pca, random\n", "pca, random, stretch\n")
+    edit(
+        package / "reducers/fitting.py",
+        '    "pca": pca.fit,',
+        '    "pca": pca.fit,\n    "stretch": stretch.fit,',
+    )
     kinds = package / "figures/kinds/__init__.py"
     edit(kinds, "    turning_line,\n)", "    turning_line,\n    word_length,\n)")
     edit(kinds, '    "table": table,', '    "table": table,\n    "word-length": word_length,')

@@ -10,6 +10,7 @@ from flatwords.experiments import (
     Layout,
     Points,
     describe_points,
+    explain,
     faceted,
     group_mates,
     make_index,
@@ -31,7 +32,7 @@ def run(context: ExperimentContext, *, seeds: list[int]) -> dict[str, Any]:
     points = describe_points(index, chosen.words, groups)
     layouts = [make_layout(index, points, "tsne", seed=seed, settings={"init": "random"}) for seed in seeds]
     if failure := next(filter(None, (layout["failure"] for layout in layouts)), None):
-        raise FlatwordsError(failure)
+        raise FlatwordsError(explain(failure))
     members = {
         name: np.flatnonzero(np.array(groups) == name) for name in dict.fromkeys(listed.groups) if name
     }

@@ -5,16 +5,19 @@ from numbers import Integral
 from typing import Any, get_args
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 
-from flatwords.errors import FlatwordsError, suggestion
+from flatwords.errors import CannotFlatten, FlatwordsError, suggestion
 from flatwords.metrics.choice import choose_metric
-from flatwords.metrics.describe import find_labellings, score_coords, snap
-from flatwords.metrics.scores import scored_rows
+from flatwords.metrics.describe import find_clusters, sampled_rows, score_coords
+from flatwords.metrics.layouts import check_layout
 from flatwords.neighbours import NeighbourIndex, make_index
+from flatwords.reasons import explain
 from flatwords.records import FEWEST_WORDS, Metric
 from flatwords.reducers.flatten import flatten
+from flatwords.reducers.registry import REDUCERS
 
 MOST_ROWS = 100_000
 MOST_SPARSE_CELLS = 500_000_000
@@ -39,7 +42,10 @@ def project(
         raise FlatwordsError(f"dims must be 2 or 3, not {dims!r}.")
     if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
         raise FlatwordsError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
-    return flatten(_index(_vectors(vectors), metric), reducer, int(dims), int(seed), params)[0]
+    try:
+        return flatten(_index(_vectors(vectors), metric), reducer, int(dims), int(seed), params)[0]
+    except CannotFlatten as error:
+        raise FlatwordsError(f"{REDUCERS[reducer].title} made no map. {explain(error.reason)}") from None
 
 
 def score(
@@ -70,17 +76,17 @@ def score(
             "coords has more columns than vectors. Give the vectors first, and then the map."
         )
     index = _index(table, choose_metric(table, positions) if metric is None else metric)
-    snap(index, positions)
+    try:
+        check_layout(index, positions)
+    except CannotFlatten as error:
+        raise FlatwordsError(f"coords cannot be scored. {explain(error.reason)}") from None
     # A power of two brings any units into float32's range without rounding a single tie away.
     positions = np.ldexp(positions, -np.frexp(np.ptp(positions, axis=0).max())[1])
-    sample = len(scored_rows(len(index)))
-    measured, _ = score_coords(index, positions, find_labellings(index, names))
-    return {**measured, "metric": index.metric, "sampled": sample if sample < len(index) else None}
+    measured = score_coords(index, positions, names, find_clusters(index, names)).scores
+    return {**measured, "metric": index.metric, "sampled": sampled_rows(index)}
 
 
 def _group_names(groups: Iterable[Any]) -> list[Any]:
-    import pandas as pd  # Half a second to load, which `project` need not pay.
-
     return [None if pd.isna(name) is True else name for name in groups]
 
 

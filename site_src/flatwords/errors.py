@@ -3,6 +3,7 @@
 import difflib
 import errno
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 
 class FlatwordsError(ValueError):
@@ -12,8 +13,12 @@ class FlatwordsError(ValueError):
     """
 
 
-class CannotFlatten(FlatwordsError):
-    """A reducer has no map to give for these points. The message says why, in words fit for a reader."""
+class CannotFlatten(Exception):
+    """A reducer has no map to give for these points. `reason` is a `records.Reason`."""
+
+    def __init__(self, reason: dict[str, Any]) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 def explain(error: FlatwordsError | OSError) -> str:

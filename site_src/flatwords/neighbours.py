@@ -44,7 +44,8 @@ class NeighbourIndex:
     def content_ranks(self) -> np.ndarray:
         """(n,) a rank for each row that follows from its vector alone. Equal vectors share one."""
         # Adding zero turns -0.0 into 0.0, whose bytes differ.
-        as_bytes = (self.vectors + 0).view(f"V{self.vectors.shape[1] * self.vectors.itemsize}").ravel()
+        rows = np.add(self.source, 0, order="C")
+        as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
         _, firsts, inverse = np.unique(as_bytes, return_index=True, return_inverse=True)
         # Unlike the order of their bytes, the order along a fixed direction survives rounding of the vectors.
         direction = np.random.default_rng(0).normal(size=self.vectors.shape[1])

@@ -1,4 +1,4 @@
-"""The shapes in which points and maps are saved. Analysis writes them and figures read them."""
+"""The shapes in which points and maps are saved. The metrics write them and figures read them."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -27,6 +27,19 @@ kept (the headline: kept_10, unless there are too few words), kept_1, kept_5, ke
 trustworthiness, continuity, distance_correlation, and each of silhouette, davies_bouldin and consistency
 with the ending _groups or _kmeans.
 """
+
+
+Reason = dict[str, Any]
+"""Why there is no map or no score: a code under the key REASON, and the values that its sentence needs.
+
+Results are saved with these. Figures, pages and downloads find the sentence in its place.
+"""
+REASON = "$reason"
+
+
+def reason(code: str, **values: str | float) -> Reason:
+    """Make a Reason. `code` names an entry of templates/messages/en/reason.toml."""
+    return {REASON: code, **values}
 
 
 class Picked(TypedDict):
@@ -64,6 +77,8 @@ class Points(TypedDict):
     groups: list[str] | None
     """A group per row, or "" for a row that has none."""
     kmeans: list[int] | None
+    to_centre: NotRequired[list[float]]
+    """Each row's distance to the mean of its k-means cluster, in normalised vectors. Release 0.1 saved none."""
     dims: int
     metric: Metric
     neighbours: list[list[int]]
@@ -74,8 +89,8 @@ class Points(TypedDict):
     """What a map would score if its points were dealt out at random."""
     full: Scores
     """What the full space itself scores."""
-    unscored: dict[str, str]
-    """Why a score cannot be measured on these points, by its name."""
+    unscored: dict[str, Any]
+    """The Reason why a score cannot be measured on these points, by its name. Pages find a sentence."""
     picked: NotRequired[Picked]
     details: NotRequired[Details]
 
@@ -89,7 +104,8 @@ class Layout(TypedDict):
     seed: int
     params: dict[str, Any]
     """The settings really used."""
-    failure: str | None
+    failure: Any
+    """None, or a Reason, which pages find as a sentence."""
     coords: list[list[float]]
     """A row per word, centred and scaled alike on all axes to lie within -1 and 1."""
     scores: Scores
@@ -110,6 +126,8 @@ class Layout(TypedDict):
 
 
 class FacetedLayout(TypedDict):
+    """A layout of a MapSet, with the facets by which it is chosen."""
+
     facets: dict[str, str | int | float]
     layout: Layout
 

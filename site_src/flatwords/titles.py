@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from flatwords.errors import FlatwordsError
+from flatwords.reasons import explained
 
 KINDS = {"$space": "space", "$reducer": "reducer"}
 
@@ -29,13 +30,13 @@ class Title:
 
 
 def load_with_titles(text: bytes, title_of: Callable[[str, str], str]) -> Any:
-    """Parse a saved result, with `title_of(kind, name)` in place of each reference."""
+    """Parse a saved result, with `title_of(kind, name)` in place of each reference, and reasons as sentences."""
 
     def resolve(table: dict[str, Any]) -> Any:
         if len(table) == 1:
             ((key, name),) = table.items()
             if key in KINDS and isinstance(name, str):
                 return title_of(KINDS[key], name)
-        return table
+        return explained(table)
 
     return json.loads(text, object_hook=resolve)

@@ -16,6 +16,7 @@ from pacmap import LocalMAP, PaCMAP
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
+import flatwords
 from flatwords.io.read import read_source
 from flatwords.io.sources import fetch_files, find_files, resolve_source
 from flatwords.metrics import scores
@@ -82,11 +83,12 @@ def measure(name, index):
     coords = np.array(METHODS[name](index), dtype=np.float64)
     seconds = time.process_time() - started
     shown = scores.map_neighbours(coords, LARGEST_K)
+    measured = flatwords.score(index.vectors, coords, metric="cosine")
     gaps = np.linalg.norm(coords - coords[shown[:, 0]], axis=1)
     return Outcome(
         np.array([scores.share_kept(index.neighbours, shown, k) for k in range(1, LARGEST_K + 1)]),
-        scores.trustworthiness(index, shown),
-        scores.distance_correlation(index, coords),
+        measured["trustworthiness"],
+        measured["distance_correlation"],
         seconds,
         gaps.min() / np.median(gaps),
     )

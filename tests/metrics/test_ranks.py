@@ -10,9 +10,10 @@ from flatwords.metrics import ranks
 DISTANCES = st.lists(st.sampled_from([0.0, 1e-30, 0.5, 1.0, 2.0, 1e30]), min_size=1, max_size=40)
 
 
-def test_ranks_in_rows_worked_on_paper():
+def test_rank_bounds_worked_on_paper():
     table = np.array([[5, 1, 5, 9], [4, 3, 2, 1]], dtype=np.float32)
-    assert ranks.ranks_in_rows(table, np.array([[0, 3], [0, 2]])).tolist() == [[2.5, 4], [4, 2]]
+    smaller, no_larger = ranks.rank_bounds(table, np.array([[0, 3], [0, 2]]))
+    assert (smaller.tolist(), no_larger.tolist()) == ([[1, 3], [3, 1]], [[3, 4], [4, 2]])
     assert table[0].tolist() == [5, 1, 5, 9]
 
 

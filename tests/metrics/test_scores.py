@@ -11,9 +11,11 @@ from sklearn import manifold, metrics
 import flatwords
 from flatwords.metrics import grouping, scores
 from flatwords.metrics.describe import describe_layout, describe_points
+from flatwords.metrics.truth import KEPT_AT
 from flatwords.neighbours import make_index, once_per_index, unit_rows
-from flatwords.records import split_neighbours
-from support.reports import clustered, run_python
+from flatwords.reasons import explain
+from flatwords.records import compare_neighbours, split_neighbours
+from support.reports import clustered
 
 
 def on_a_line(*places):
@@ -23,7 +25,7 @@ def on_a_line(*places):
 def scored(full, drawn, groups=None):
     index = make_index(full, "euclidean")
     points = describe_points(index, [str(row) for row in range(len(full))], groups)
-    return points, describe_layout(index, points, drawn, reducer="own", title="Own")
+    return points, describe_layout(index, points, drawn, reducer="own")
 
 
 def test_five_points_worked_on_paper():
@@ -32,6 +34,7 @@ def test_five_points_worked_on_paper():
     points, layout = scored(on_a_line(0, 1, 3, 7, 15), on_a_line(15, 1, 3, 7, 0))
     assert layout["kept"] == [1, 1, 1, 2, 1]
     assert split_neighbours(points, layout, 0) == {"kept": [2], "lost": [1], "false": [3]}
+    assert compare_neighbours(points, layout, 0) == [(1, "lost", 1), (2, "kept", 3), (3, "false", 7)]
     assert layout["scores"]["kept"] == pytest.approx(6 / 10)
     assert layout["scores"]["kept_1"] == pytest.approx(2 / 5)
     assert layout["scores"]["trustworthiness"] == pytest.approx(1 - 2 / (5 * 2 * 3) * (1 + 2 + 2 + 1))
@@ -39,7 +42,7 @@ def test_five_points_worked_on_paper():
     # Pair ranks 1 3 6 10 2 5 9 4 8 7 become 9 8 7 10 2 5 1 4 3 6: the squared differences sum to 180.
     assert layout["scores"]["distance_correlation"] == pytest.approx(1 - 6 * 180 / (10 * 99), abs=1e-6)
     assert layout["scores"]["kept_10"] is None
-    assert "12 words" in points["unscored"]["kept_10"]
+    assert "12 words" in explain(points["unscored"]["kept_10"])
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
@@ -67,7 +70,7 @@ def test_every_score_agrees_with_an_independent_reference():
     vectors, groups = clustered(300, 20, 6)
     coords = vectors[:, :2] + vectors[:, 2:4]
     unit = unit_rows(vectors)
-    found = flatwords.score(vectors, coords, groups)
+    found = flatwords.score(vectors, coords, groups, metric="cosine")
     true, shown = (
         np.argsort(table, axis=1)[:, 1:]
         for table in (cdist(vectors, vectors, "cosine"), cdist(coords, coords))
@@ -75,7 +78,7 @@ def test_every_score_agrees_with_an_independent_reference():
     expected = {
         **{
             f"kept_{k}": np.mean([len({*a[:k]} & {*b[:k]}) / k for a, b in zip(true, shown, strict=True)])
-            for k in scores.KEPT_AT
+            for k in KEPT_AT
         },
         "trustworthiness": manifold.trustworthiness(vectors, coords, n_neighbors=10, metric="cosine"),
         "continuity": manifold.trustworthiness(coords, unit, n_neighbors=10),
@@ -91,7 +94,9 @@ def test_tied_distances_share_their_rank():
     grid = np.random.default_rng(0).integers(0, 6, (40, 2)).astype(float)
     index = make_index(clustered()[0])
     expected = spearmanr(pdist(index.vectors), pdist(grid)).statistic
-    assert scores.distance_correlation(index, grid) == pytest.approx(expected, abs=1e-5)
+    assert flatwords.score(index.vectors, grid, metric="cosine")["distance_correlation"] == pytest.approx(
+        expected, abs=1e-5
+    )
 
 
 def test_a_shuffled_map_scores_what_chance_is_said_to():
@@ -163,7 +168,7 @@ def test_groups_that_cannot_be_scored_say_why(groups):
     vectors, _ = clustered()
     points, layout = scored(vectors, vectors[:, :2], groups)
     assert layout["scores"]["silhouette_groups"] is None
-    assert points["unscored"]["silhouette_groups"].startswith("It needs")
+    assert explain(points["unscored"]["silhouette_groups"]).startswith("It needs")
     assert layout["scores"]["silhouette_kmeans"] is not None
 
 
@@ -177,7 +182,7 @@ def test_groups_that_cannot_be_scored_say_why(groups):
 )
 def test_a_collapsed_or_non_finite_layout_is_not_scored(coords, reason):
     _, layout = scored(clustered()[0], coords)
-    assert reason in layout["failure"]
+    assert reason in explain(layout["failure"])
     assert (layout["scores"], layout["coords"]) == ({}, [])
 
 
@@ -186,18 +191,17 @@ def test_group_mates_counts_only_members():
     assert grouping.group_mates(neighbours, np.array([0, 0, 0, 1, 1])).tolist() == [2, 1, 0, 1, 1]
 
 
-@given(st.integers(0, 999), st.integers(2, 12), st.booleans())
-def test_separation_agrees_with_scikit_learn_on_piles_and_groups_of_one(seed, groups, piled):
-    random = np.random.default_rng(seed)
-    positions = random.integers(0, 3, (20, 2)).astype(float) if piled else random.normal(size=(20, 3))
-    labels = 3 * np.r_[0, 1, random.integers(0, groups, 18)]
-    assert grouping.silhouette(positions, labels) == pytest.approx(
-        metrics.silhouette_score(cdist(positions, positions), labels, metric="precomputed"), abs=1e-6
-    )
-    if not piled:
-        assert grouping.davies_bouldin(positions, labels) == pytest.approx(
-            metrics.davies_bouldin_score(positions, labels), rel=1e-6
-        )
+def test_clusters_and_distances_to_their_centres_worked_on_paper():
+    line = on_a_line(0, 1, 10, 11, 12, 30)
+    clusters = grouping.kmeans_labels(make_index(line, "euclidean"), 3)
+    assert clusters.tolist() == [0, 0, 1, 1, 1, 2]
+    assert grouping.distances_to_centre(line, clusters).tolist() == [0.5, 0.5, 1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("distinct", [1, 3])
+def test_equal_vectors_are_never_split_between_clusters(distinct):
+    pile = np.arange(60) % distinct
+    assert grouping.kmeans_labels(make_index(clustered()[0][pile]), 10).tolist() == pile.tolist()
 
 
 @pytest.mark.parametrize("places", [(-1, 1, -3, 3), (0.1, 0.1, 0.7, 0.7)], ids=["one centre", "no width"])
@@ -216,7 +220,7 @@ def test_no_score_depends_on_how_the_work_is_cut_up(monkeypatch):
     assert flatwords.score(vectors, coords, groups) == pytest.approx(whole, abs=1e-6)
 
 
-def test_what_maps_share_goes_with_their_cloud():
+def test_what_maps_share_goes_with_their_index():
     calls = []
     table_of = once_per_index(lambda index: calls.append(len(index)) or np.zeros(3))
     index = make_index(clustered()[0])
@@ -224,9 +228,3 @@ def test_what_maps_share_goes_with_their_cloud():
     assert table_of(index) is table() and calls == [40]
     del index
     assert table() is None
-
-
-def test_scoring_loads_no_scikit_learn():
-    script = "import sys, flatwords, numpy; rows = numpy.random.default_rng(0).normal(size=(30, 4));"
-    done = run_python("-c", script + "flatwords.score(rows, rows[:, :2]); print('sklearn' in sys.modules)")
-    assert done == (0, "False\n")

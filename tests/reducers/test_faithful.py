@@ -6,6 +6,7 @@ from numba import njit
 from scipy.spatial.distance import cdist, pdist
 from sklearn.manifold import TSNE
 
+import flatwords
 from flatwords.metrics import scores
 from flatwords.neighbours import make_index
 from flatwords.reducers.faithful import annealing, fit, initialisation, state, sweep
@@ -49,9 +50,7 @@ def test_it_keeps_far_more_than_its_own_start(index, coords):
 
 def test_it_beats_tsne(index, coords):
     peer = TSNE(perplexity=15, random_state=0).fit_transform(index.vectors).astype(np.float64)
-    ours, theirs = (
-        scores.fidelity_scores(index, one, scores.map_neighbours(one, 30)) for one in (coords, peer)
-    )
+    ours, theirs = (flatwords.score(index.vectors, one, metric="cosine") for one in (coords, peer))
     assert ours["kept_10"] > 1.15 * theirs["kept_10"]
     assert ours["kept_5"] > 1.12 * theirs["kept_5"]
     for name in ("kept_1", "kept_20", "kept_30", "trustworthiness", "distance_correlation"):

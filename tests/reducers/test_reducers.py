@@ -5,12 +5,11 @@ from sklearn import manifold, neighbors
 
 import flatwords
 from flatwords import FlatwordsError
-from flatwords.errors import CannotFlatten
 from flatwords.metrics.describe import describe_points
 from flatwords.neighbours import make_index, unit_rows
 from flatwords.reducers import drlim, tsne, umap
 from flatwords.reducers.flatten import make_layout
-from flatwords.reducers.registry import REDUCERS, settle
+from flatwords.reducers.registry import REDUCERS, resolve_settings
 from flatwords.reducers.tsne_exact import exact_objective
 from support.reports import clustered
 
@@ -55,7 +54,7 @@ def test_five_words_are_enough(name):
 def test_a_grid_is_small_and_valid(name):
     reducer = REDUCERS[name]
     assert 1 <= len(reducer.grid) <= 4
-    assert all(settle(reducer, given, 140).items() >= given.items() for given in reducer.grid)
+    assert all(resolve_settings(reducer, given, 140).items() >= given.items() for given in reducer.grid)
 
 
 def same_shape(first, second):
@@ -122,11 +121,11 @@ def test_named_words_fix_the_signs_of_the_axes():
 
 
 def test_a_default_shrinks_to_fit_but_a_given_value_is_never_changed():
-    assert settle(REDUCERS["tsne"], {}, 10)["perplexity"] == 3
-    with pytest.raises(CannotFlatten, match="3 at most, not 30"):
-        settle(REDUCERS["tsne"], {"perplexity": 30}, 10)
-    with pytest.raises(CannotFlatten, match="stands aside above 3,000"):
-        settle(REDUCERS["isomap"], {}, 20_000)
+    assert resolve_settings(REDUCERS["tsne"], {}, 10)["perplexity"] == 3
+    with pytest.raises(FlatwordsError, match=r"t-SNE made no map\. With 10 words, .* 3 at most, not 30\."):
+        flatwords.project(clustered(10)[0], perplexity=30)
+    with pytest.raises(FlatwordsError, match="stands aside above 3,000"):
+        flatwords.project(clustered(3001)[0], "isomap")
 
 
 def test_drlim_gradient_matches_finite_differences():
@@ -156,7 +155,8 @@ def test_a_default_grows_until_the_graph_holds_together_and_the_map_says_so():
     index = make_index(clustered(48, noise=0.3)[0])
     points = describe_points(index, list(map(str, range(48))))
     assert make_layout(index, points, "laplacian")["params"] == {"n_neighbors": 15}
-    assert "islands" in make_layout(index, points, "laplacian", candidates=[{"n_neighbors": 5}])["failure"]
+    failure = make_layout(index, points, "laplacian", candidates=[{"n_neighbors": 5}])["failure"]
+    assert failure == {"$reason": "islands", "neighbours": 5, "count": 4}
 
 
 def test_the_exact_tsne_objective_is_the_kl_cost_and_its_gradient():

@@ -13,8 +13,10 @@ from flatwords.io.wordlist import WordList
 from flatwords.metrics.describe import rounded
 from flatwords.metrics.grouping import NO_GROUP, group_mates, group_numbers
 from flatwords.metrics.pairs import pair_cosines, random_pairs
-from flatwords.metrics.scores import headline_count, map_neighbours, share_kept, shared_counts
+from flatwords.metrics.scores import map_neighbours, share_kept, shared_counts
+from flatwords.metrics.truth import headline_count
 from flatwords.neighbours import NeighbourIndex, make_index, nearest_rows, row_blocks, unit_rows
+from flatwords.reasons import explain
 from flatwords.records import FEWEST_WORDS, NEIGHBOURS, Layout, Map, Points
 from flatwords.titles import Title
 
@@ -33,6 +35,7 @@ __all__ = [
     "Vectors",
     "WordList",
     "describe_points",
+    "explain",
     "faceted",
     "group_mates",
     "group_numbers",

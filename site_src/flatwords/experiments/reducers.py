@@ -11,7 +11,7 @@ from flatwords.metrics.pairs import rated_pairs
 from flatwords.neighbours import NeighbourIndex, unit_rows
 from flatwords.reducers import drlim, tsne
 from flatwords.reducers.drlim import Network, Pairs, neighbour_pairs, place
-from flatwords.reducers.registry import find_reducer, settle
+from flatwords.reducers.registry import find_reducer, resolve_settings
 from flatwords.reducers.tsne import EXAGGERATED_STEPS
 
 __all__ = [
@@ -31,7 +31,7 @@ def tsne_snapshots(
 ) -> dict[int, np.ndarray]:
     """Run t-SNE once, and return its (n, 2) coordinates after each of the given numbers of steps."""
     record_method("reducer.tsne")
-    used = settle(find_reducer("tsne"), settings, len(index))
+    used = resolve_settings(find_reducer("tsne"), settings, len(index))
     del used["max_iter"]
     return dict(tsne.descend(tsne.start(index, 2, seed, **used), list(stops)))
 

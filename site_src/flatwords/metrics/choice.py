@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from flatwords.metrics.scores import headline_count, map_neighbours, shared_counts
+from flatwords.metrics.chance import kept_by_chance
+from flatwords.metrics.scores import kept_counts, map_neighbours
+from flatwords.metrics.truth import find_truth, headline_count
 from flatwords.neighbours import canonical_order, make_index
 from flatwords.records import FEWEST_WORDS, Metric
 
 SAMPLE_SIZE = 2000
 LEAST_LEAD = 0.02
-"""The share of neighbours by which Euclidean distance must lead, however many rows vouch for the lead."""
+"""The share of neighbours by which Euclidean distance must lead, however many rows there are."""
 STANDARD_ERRORS = 2.5
 
 
@@ -24,11 +26,14 @@ def choose_metric(vectors: np.ndarray, coords: np.ndarray) -> Metric:
     if len(rows) < FEWEST_WORDS:
         return "cosine"
     vectors, coords = vectors[rows], coords[rows]
-    leads = _share_kept(vectors, coords, "euclidean") - _share_kept(vectors, coords, "cosine")
+    leads = _gains(vectors, coords, "euclidean") - _gains(vectors, coords, "cosine")
     noise = leads.std(ddof=1) / np.sqrt(len(rows))
     return "euclidean" if leads.mean() > max(LEAST_LEAD, STANDARD_ERRORS * noise) else "cosine"
 
 
-def _share_kept(vectors: np.ndarray, coords: np.ndarray, metric: Metric) -> np.ndarray:
-    count = headline_count(len(vectors))
-    return shared_counts(make_index(vectors, metric).nearest(count)[0], map_neighbours(coords, count)) / count
+def _gains(vectors: np.ndarray, coords: np.ndarray, metric: Metric) -> np.ndarray:
+    """Each row's share of neighbours kept beyond chance. Chance differs between the metrics where rows tie."""
+    index, k = make_index(vectors, metric), headline_count(len(vectors))
+    truth, order = find_truth(index), canonical_order(index, *coords.T)
+    gains = kept_counts(truth, map_neighbours(coords[order], k), k) - kept_by_chance(truth, k)
+    return gains[np.argsort(order)] / k

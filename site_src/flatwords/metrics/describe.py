@@ -1,27 +1,32 @@
 """Turning arrays into the records that are saved: some points, and a scored layout of them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from flatwords.errors import CannotFlatten
 from flatwords.metrics import grouping, scores
+from flatwords.metrics.chance import fidelity_by_chance
+from flatwords.metrics.layouts import GRID_STEPS, check_layout, to_grid
 from flatwords.metrics.pairs import random_pairs
-from flatwords.neighbours import NeighbourIndex
-from flatwords.records import COORD_DECIMALS, Layout, Points, Scores
+from flatwords.metrics.truth import KEPT_AT, comparable, find_truth, headline_count
+from flatwords.neighbours import NeighbourIndex, canonical_order
+from flatwords.records import COORD_DECIMALS, Layout, Points, Reason, Scores, reason
 
 LABELLINGS = ("groups", "kmeans")
 SCORE_NAMES = (
     "kept",
-    *(f"kept_{k}" for k in scores.KEPT_AT),
+    *(f"kept_{k}" for k in KEPT_AT),
     "trustworthiness",
     "continuity",
     "distance_correlation",
     *(f"{score}_{labelling}" for labelling in LABELLINGS for score in grouping.GROUP_SCORES),
 )
 SHEPARD_PAIRS = 400
-STEPS = 10**COORD_DECIMALS
+
+Groups = Sequence[object] | None
+"""A name for each row, where "" and None mean no group. None alone means that no row has one."""
 
 
 def rounded(values: Any, decimals: int = 4) -> Any:
@@ -32,73 +37,79 @@ def rounded(values: Any, decimals: int = 4) -> Any:
 def describe_points(
     index: NeighbourIndex, words: Sequence[str], groups: Sequence[str] | None = None
 ) -> Points:
-    count = scores.headline_count(len(index))
-    neighbours, distances = index.nearest(count)
-    labellings = find_labellings(index, groups)
-    chance = scores.fidelity_by_chance(len(index))
+    """Return the rows' true neighbours and clusters, and the scores of chance and of the full space."""
+    truth, order = find_truth(index), _order(index, groups)
+    position = np.argsort(order)
+    neighbours = truth.neighbours[position, : headline_count(len(index))]
+    clusters = find_clusters(index, groups)
+    labellings = _labellings(order, groups, clusters)
+    chance = fidelity_by_chance(truth)
     unscored = {
-        f"kept_{k}": f"It needs at least {k + 2} words." for k in scores.KEPT_AT if f"kept_{k}" not in chance
+        f"kept_{k}": reason("too_few_rows", count=k + 2) for k in KEPT_AT if f"kept_{k}" not in chance
     }
     for labelling, labels in labellings.items():
-        if reason := grouping.why_unscorable(labels):
-            unscored |= {f"{score}_{labelling}": reason for score in grouping.GROUP_SCORES}
+        if why := grouping.why_unscorable(labels):
+            unscored |= {f"{score}_{labelling}": why for score in grouping.GROUP_SCORES}
     in_full = _per_labelling(
-        labellings, lambda labels: grouping.group_scores(index.vectors, neighbours, labels)
+        labellings, lambda labels: grouping.group_scores(truth.vectors, truth.neighbours, labels)
     )
     return {
         "words": list(words),
         "groups": list(groups) if groups is not None and any(groups) else None,
-        "kmeans": labellings["kmeans"].tolist(),
+        "kmeans": clusters.tolist(),
+        "to_centre": rounded(grouping.distances_to_centre(index.vectors, clusters)),
         "dims": index.vectors.shape[1],
         "metric": index.metric,
-        "neighbours": neighbours.tolist(),
-        "closeness": _closeness(index, distances),
+        "neighbours": order[neighbours].tolist(),
+        "closeness": _closeness(index, truth.squares(position, neighbours)).tolist(),
         "chance": _tidy(chance | _per_labelling(labellings, grouping.group_scores_by_chance)),
         "full": _tidy(dict.fromkeys(chance, 1.0) | in_full),
         "unscored": unscored,
     }
 
 
-def find_labellings(index: NeighbourIndex, groups: Sequence[object] | None) -> dict[str, np.ndarray]:
-    labelled = grouping.group_numbers([""] * len(index) if groups is None else groups)
-    return {"groups": labelled, "kmeans": grouping.kmeans_groups(index.vectors, labelled)}
+def find_clusters(index: NeighbourIndex, groups: Groups) -> np.ndarray:
+    """Return the k-means clusters that maps are scored on: as many as there are groups, if there are any."""
+    return grouping.kmeans_labels(index, grouping.cluster_count(_group_labels(np.arange(len(index)), groups)))
 
 
-def score_coords(
-    index: NeighbourIndex, coords: np.ndarray, labellings: Mapping[str, np.ndarray]
-) -> tuple[Scores, np.ndarray]:
-    """Return every score of a map, and the neighbours that it shows."""
-    shown = scores.map_neighbours(coords, min(max(scores.KEPT_AT), len(index) - 1))
-    separation = _per_labelling(labellings, lambda labels: grouping.group_scores(coords, shown, labels))
-    return dict.fromkeys(SCORE_NAMES) | scores.fidelity_scores(index, coords, shown) | separation, shown
+class Scored(NamedTuple):
+    """A map's scores, with what they were worked out from."""
+
+    scores: Scores
+    order: np.ndarray
+    """The row at each position of the canonical order."""
+    shown: np.ndarray
+    """For each position, the positions that are nearest on the map."""
 
 
-def snap(index: NeighbourIndex, coords: np.ndarray) -> np.ndarray:
-    """Return a layout as whole numbers of the steps in which it is saved, or refuse it as no map at all.
+def score_coords(index: NeighbourIndex, coords: np.ndarray, groups: Groups, clusters: np.ndarray) -> Scored:
+    """Return every score of a map. `coords` must be within float32's range."""
+    order = _order(index, groups, *coords.T)
+    coords = coords[order]
+    shown = scores.map_neighbours(coords, min(max(KEPT_AT), len(index) - 1))
+    separation = _per_labelling(
+        _labellings(order, groups, clusters), lambda labels: grouping.group_scores(coords, shown, labels)
+    )
+    fidelity = scores.fidelity_scores(index, coords, shown)
+    return Scored(dict.fromkeys(SCORE_NAMES) | fidelity | separation, order, shown)
 
-    Scores are measured on these, so that they are true of the saved coordinates to the last tie.
-    """
-    if not np.isfinite(coords).all():
-        raise CannotFlatten("It gave some words no position at all.")
-    coords = np.asarray(coords, dtype=np.float64)
-    centred = coords - (coords.max(axis=0) + coords.min(axis=0)) / 2
-    steps = np.round(centred / (np.abs(centred).max() or 1) * STEPS)
-    spots = len(np.unique(np.round(steps / 10), axis=0))
-    # Rows with equal vectors may fairly share a spot.
-    if spots < 2 or (spots < len(index) / 2 and spots < (index.distances[:, 0] > 1e-3).sum() / 2):
-        raise CannotFlatten(f"It collapsed: {len(index):,} words fell on {spots:,} spot{'s' * (spots > 1)}.")
-    return steps
+
+def sampled_rows(index: NeighbourIndex) -> int | None:
+    """How many rows the all-pairs scores are measured on, or None if on all."""
+    return sample if (sample := scores.sample_size(len(index))) < len(index) else None
 
 
 def failed_layout(
-    failure: str,
+    failure: Reason | None,
     *,
     reducer: str,
-    title: str,
     dims: int,
     seed: int = 0,
     params: Mapping[str, Any] | None = None,
+    title: str = "",
 ) -> Layout:
+    """Return a layout that has a reason in place of coordinates and scores."""
     return {
         "reducer": reducer,
         "title": title,
@@ -120,32 +131,62 @@ def describe_layout(
     coords: np.ndarray,
     *,
     reducer: str,
-    title: str,
     seed: int = 0,
     params: Mapping[str, Any] | None = None,
+    title: str = "",
 ) -> Layout:
     """Score any (n, 2) or (n, 3) coordinates. Collapsed or non-finite ones give a failed layout."""
-    layout = failed_layout("", reducer=reducer, title=title, dims=coords.shape[1], seed=seed, params=params)
+    layout = failed_layout(None, reducer=reducer, title=title, dims=coords.shape[1], seed=seed, params=params)
     try:
-        steps = snap(index, coords)
-    except CannotFlatten as reason:
-        layout["failure"] = str(reason)
+        check_layout(index, coords)
+    except CannotFlatten as error:
+        layout["failure"] = error.reason
         return layout
-    labellings = {
-        "groups": grouping.group_numbers(points["groups"] or [""] * len(index)),
-        "kmeans": np.array(points["kmeans"]),
-    }
-    measured, shown = score_coords(index, steps, labellings)
-    count = scores.headline_count(len(index))
-    sample = len(scores.scored_rows(len(index)))
-    layout["failure"] = None
-    layout["coords"] = rounded(steps / STEPS, COORD_DECIMALS)
-    layout["scores"] = _tidy(measured)
-    layout["kept"] = scores.shared_counts(index.neighbours[:, :count], shown[:, :count]).tolist()
-    layout["nearest"] = shown[:, :count].tolist()
-    layout["sampled"] = sample if sample < len(index) else None
-    layout["shepard"] = _shepard_pairs(index, steps / STEPS)
+    steps = to_grid(coords)
+    scored = score_coords(index, steps, points["groups"], np.array(points["kmeans"]))
+    layout["coords"] = rounded(steps / GRID_STEPS, COORD_DECIMALS)
+    layout["scores"] = _tidy(scored.scores)
+    layout["sampled"] = sampled_rows(index)
+    layout["shepard"] = _shepard_pairs(index, steps / GRID_STEPS)
+    _add_neighbours(layout, index, np.array(points["neighbours"]), scored)
     return layout
+
+
+def _add_neighbours(layout: Layout, index: NeighbourIndex, true: np.ndarray, scored: Scored) -> None:
+    """Fill in what `records.compare_neighbours` reads, so that its lists agree with the counts."""
+    truth, k, position = find_truth(index), true.shape[1], np.argsort(scored.order)
+    shown = scored.shown[position, :k]
+    nearest, squares = scored.order[shown], truth.squares(position, shown)
+    kept = scores.kept_counts(truth, scored.shown, k)[position]
+    listed = (nearest[:, :, None] == true[:, None, :]).any(axis=2)
+    tied = ~listed & (comparable(squares) == truth.boundaries[k].square[position, None])
+    tied &= tied.cumsum(axis=1) <= (kept - listed.sum(axis=1))[:, None]
+    layout["kept"] = kept.tolist()
+    layout["nearest"] = nearest.tolist()
+    if tied.any():
+        layout["ties"] = {
+            str(row): nearest[row, tied[row]].tolist() for row in np.flatnonzero(tied.any(axis=1))
+        }
+    layout["false_closeness"] = [
+        values[false].tolist()
+        for values, false in zip(_closeness(index, squares), ~listed & ~tied, strict=True)
+    ]
+
+
+def _order(index: NeighbourIndex, groups: Groups, *columns: np.ndarray) -> np.ndarray:
+    names = np.array([""] * len(index) if groups is None else [str(name) for name in groups], dtype=object)
+    return canonical_order(index, *columns, np.unique(names, return_inverse=True)[1])
+
+
+def _group_labels(order: np.ndarray, groups: Groups) -> np.ndarray:
+    return grouping.group_numbers([None if groups is None else groups[row] for row in order])
+
+
+def _labellings(order: np.ndarray, groups: Groups, clusters: np.ndarray) -> dict[str, np.ndarray]:
+    return {
+        "groups": _group_labels(order, groups),
+        "kmeans": grouping.group_numbers(clusters[order].tolist()),
+    }
 
 
 def _shepard_pairs(index: NeighbourIndex, coords: np.ndarray) -> list[list[float]]:
@@ -154,15 +195,17 @@ def _shepard_pairs(index: NeighbourIndex, coords: np.ndarray) -> list[list[float
     return np.column_stack([_in_own_units(index, true), rounded(shown, 3)]).tolist()
 
 
-def _closeness(index: NeighbourIndex, distances: np.ndarray) -> Any:
-    return rounded(1 - distances**2 / 2, 3) if index.metric == "cosine" else _in_own_units(index, distances)
-
-
-def _in_own_units(index: NeighbourIndex, distances: np.ndarray) -> Any:
-    """Round distances between the index's vectors to four significant figures in the data's own units."""
+def _closeness(index: NeighbourIndex, squares: np.ndarray) -> np.ndarray:
     if index.metric == "cosine":
-        return rounded(distances, 3)
-    return np.char.mod("%.3e", distances.astype(np.float64) * index.unit).astype(float).tolist()
+        return np.round(1 - squares / 2, 3) + 0.0
+    return _in_own_units(index, np.sqrt(squares))
+
+
+def _in_own_units(index: NeighbourIndex, distances: np.ndarray) -> np.ndarray:
+    """Round distances between the index's vectors: Euclidean ones to four significant figures in the data's units."""
+    if index.metric == "cosine":
+        return np.round(distances.astype(np.float64), 3)
+    return np.char.mod("%.3e", distances.astype(np.float64) * index.unit).astype(float)
 
 
 def _per_labelling(labellings: Mapping[str, np.ndarray], measure: Callable[[np.ndarray], Scores]) -> Scores:

@@ -1,18 +1,21 @@
 """How well groups stand apart. These scores reward separation, whether or not it is true."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import davies_bouldin_score, silhouette_score
+from threadpoolctl import threadpool_limits
 
-from flatwords.metrics.kmeans import group_centres, kmeans
-from flatwords.metrics.scores import headline_count, scored_rows
-from flatwords.neighbours import squared_distances
-from flatwords.records import Scores
+from flatwords.metrics.scores import sample_size
+from flatwords.metrics.truth import headline_count
+from flatwords.neighbours import NeighbourIndex, canonical_order
+from flatwords.records import Reason, Scores, reason
 
 GROUP_SCORES = ("silhouette", "davies_bouldin", "consistency")
 NO_GROUP = -1
-ROUNDING = 1e-8
-"""A distance below this is taken for none at all."""
 
 
 def group_numbers(groups: Sequence[object]) -> np.ndarray:
@@ -23,22 +26,38 @@ def group_numbers(groups: Sequence[object]) -> np.ndarray:
     )
 
 
-def why_unscorable(labels: np.ndarray) -> str | None:
+def why_unscorable(labels: np.ndarray) -> Reason | None:
+    """Say why these group numbers can have no separation scores, or return None if they can."""
     grouped = labels[labels != NO_GROUP]
     distinct = len(np.unique(grouped))
     if distinct < 2:
-        return "It needs at least two groups."
+        return reason("too_few_groups")
     if distinct == len(grouped):
-        return "It needs a group with at least two members."
+        return reason("no_group_of_two")
     return None
 
 
-def kmeans_groups(vectors: np.ndarray, labelled: np.ndarray) -> np.ndarray:
-    """Cluster the full space into as many groups as were labelled, or else into at most ten."""
-    count = min(10, max(2, len(vectors) // 5)) if why_unscorable(labelled) else int(labelled.max()) + 1
-    count = min(count, len(np.unique(vectors @ np.random.default_rng(0).normal(size=vectors.shape[1]))))
-    starts = 10 if len(vectors) <= 1000 else 1
-    return group_numbers(kmeans(vectors, count, starts).tolist())
+def cluster_count(labels: np.ndarray) -> int:
+    """How many k-means clusters to score: as many as there are groups, or else one per five rows, up to ten."""
+    return min(10, max(2, len(labels) // 5)) if why_unscorable(labels) else int(labels.max()) + 1
+
+
+def kmeans_labels(index: NeighbourIndex, count: int) -> np.ndarray:
+    """Split the rows into at most `count` k-means clusters, which do not depend on the order of the rows."""
+    order = canonical_order(index)
+    distinct = int(index.content_ranks.max()) + 1
+    model = KMeans(min(count, distinct), n_init=10 if len(index) <= 1000 else 1, random_state=0)
+    # Sums that are split over threads round differently from run to run.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        labels = model.fit_predict(index.vectors[order])
+    return group_numbers(labels[np.argsort(order)].tolist())
+
+
+def distances_to_centre(vectors: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """Return each row's distance to the mean of its cluster. Clusters are numbered from 0."""
+    sums = np.zeros((clusters.max() + 1, vectors.shape[1]))
+    np.add.at(sums, clusters, vectors)
+    return np.linalg.norm(vectors - (sums / np.bincount(clusters)[:, None])[clusters], axis=1)
 
 
 def group_mates(neighbours: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -53,69 +72,38 @@ def consistency(neighbours: np.ndarray, labels: np.ndarray) -> float:
 
 
 def group_scores(positions: np.ndarray, neighbours: np.ndarray, labels: np.ndarray) -> Scores:
-    """Silhouette (-1 to 1, higher is tidier), Davies-Bouldin (0 upwards, lower is tidier) and consistency."""
+    """Score rows in canonical order, whose nearest others are `neighbours`.
+
+    Silhouette runs from -1 to 1, and higher is tidier. Davies-Bouldin runs from 0 up, and lower is tidier.
+    """
     if why_unscorable(labels):
         return {}
-    grouped = labels != NO_GROUP
-    sample = np.flatnonzero(grouped)[scored_rows(int(grouped.sum()))]
+    return _separation(positions, labels) | {"consistency": consistency(neighbours, labels)}
+
+
+def _separation(positions: np.ndarray, labels: np.ndarray) -> Scores:
+    grouped = np.flatnonzero(labels != NO_GROUP)
+    sample = grouped[: sample_size(len(grouped))]
+    if why_unscorable(labels[sample]):
+        return {}
+    # Davies-Bouldin compares groups and not rows, so it needs the sample only if the groups are very many.
+    rows = grouped if labels.max() < len(sample) else sample
     return {
-        "silhouette": None
-        if why_unscorable(labels[sample])
-        else silhouette(positions[sample], labels[sample]),
-        # Davies-Bouldin gives its best score, 0, when groups share one centre: that is no measurement.
-        "davies_bouldin": davies_bouldin(positions[grouped], labels[grouped]) or None,
-        "consistency": consistency(neighbours, labels),
+        "silhouette": float(silhouette_score(positions[sample], labels[sample])),
+        # It gives its best score, 0, when groups share one centre or have no width: that is no measurement.
+        "davies_bouldin": davies_bouldin_score(positions[rows], labels[rows]) or None,
     }
-
-
-def silhouette(positions: np.ndarray, labels: np.ndarray) -> float:
-    """How much nearer a row is to its own group than to the next (Rousseeuw 1987). One that is alone counts 0."""
-    order = np.argsort(labels, kind="stable")
-    _, starts, groups, sizes = np.unique(
-        labels[order], return_index=True, return_inverse=True, return_counts=True
-    )
-    total = 0.0
-    for block, table in squared_distances(positions[order].astype(np.float64), np.arange(len(order))):
-        rows, own = np.arange(len(table)), groups[block]
-        table[rows, rows + block.start] = 0
-        sums = np.add.reduceat(np.sqrt(np.maximum(table, 0, out=table), out=table), starts, axis=1)
-        within = sums[rows, own] / np.maximum(sizes[own] - 1, 1)
-        sums[rows, own] = np.inf
-        between = (sums / sizes).min(axis=1)
-        larger = np.maximum(within, between)
-        counted = (sizes[own] > 1) & (larger > 0)
-        total += float(((between - within)[counted] / larger[counted]).sum())
-    return total / len(order)
-
-
-def davies_bouldin(positions: np.ndarray, labels: np.ndarray) -> float:
-    """Two groups' radii over the gap between them, for each group's worst rival (Davies and Bouldin 1979)."""
-    _, groups, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    centres = group_centres(positions.astype(np.float64), groups, len(sizes))
-    radii = np.bincount(groups, np.linalg.norm(positions - centres[groups], axis=1)) / sizes
-    worst = [
-        ((radii[block, None] + radii) / np.sqrt(np.where(gaps > ROUNDING**2, gaps, np.inf))).max(axis=1)
-        for block, gaps in squared_distances(centres, np.arange(len(sizes)))
-    ]
-    return float(np.concatenate(worst).mean()) if radii.max() > ROUNDING else 0.0
 
 
 def group_scores_by_chance(labels: np.ndarray) -> Scores:
     """What a random scatter in two dimensions scores: exactly for consistency, else a mean of seeded draws."""
     if why_unscorable(labels):
         return {}
-    words = len(labels)
+    count = len(labels)
     random = np.random.default_rng(0)
-    anyone = np.zeros((words, headline_count(words)), dtype=int)
-    draws = [
-        group_scores(random.normal(size=(words, 2)), anyone, labels)
-        for _ in range(min(10, 1 + 1500 // words))
-    ]
+    draws = [_separation(random.normal(size=(count, 2)), labels) for _ in range(min(10, 1 + 1500 // count))]
     sizes = np.bincount(labels[labels != NO_GROUP])
     return {
-        **{
-            name: float(np.mean([draw[name] or 0 for draw in draws]))
-            for name in ("silhouette", "davies_bouldin")
-        },
-        "consistency": float((sizes * (sizes - 1)).sum() / sizes.sum() / (words - 1)),
+        **{name: float(np.mean([draw[name] or 0 for draw in draws])) for name in draws[0]},
+        "consistency": float((sizes * (sizes - 1)).sum() / sizes.sum() / (count - 1)),
     }

@@ -11,20 +11,20 @@ PART_SIZE = 50_000
 """Ranks worked out at a time: few enough to stay in the processor's cache."""
 
 
-def ranks_in_rows(table: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Rank some cells of a table within their rows, from 1."""
+def rank_bounds(table: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For some cells of each row of a table, count the row's cells that are smaller, and those that are no larger."""
     wanted, in_order = np.take_along_axis(table, columns, axis=1), np.sort(table, axis=1)
     first, beyond = (
         np.array([row.searchsorted(cells, side) for row, cells in zip(in_order, wanted, strict=True)])
         for side in ("left", "right")
     )
-    return (first + beyond + 1) / 2
+    return first, beyond
 
 
 def tags_and_ranks(values: np.ndarray, tags: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Sort non-negative values that each carry an int32 tag. Yield, in parts, the tags and the values' ranks.
 
-    Ranks are doubled and centred on 0, which makes whole numbers of them and changes no correlation.
+    Ties share their mean rank. Ranks are doubled and centred on 0, which makes whole numbers of them.
     """
     # Such floats sort as their bits do. Sorting them packed with their tags is many times faster than argsort.
     pairs = np.empty(len(values), dtype=[("tag", "<i4"), ("value", "<f4")])

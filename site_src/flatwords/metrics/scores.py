@@ -1,33 +1,36 @@
-"""How faithful a map is to the full space: its neighbours, its ranks and its distances."""
+"""How faithful a map is to the full space: its neighbours, its ranks and its distances.
+
+Where a function takes a `Truth`, the map's rows are in canonical order too. Rows that tie in the full space are
+equally true neighbours. Rows that tie on the map are taken in canonical order, which is as good as at random.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist, pdist
 
-from flatwords.metrics.ranks import ranks_in_rows, tags_and_ranks
-from flatwords.neighbours import NeighbourIndex, once_per_index, row_blocks, squared_distances
-from flatwords.records import NEIGHBOURS, Scores
+from flatwords.metrics.ranks import rank_bounds, tags_and_ranks
+from flatwords.metrics.truth import (
+    Truth,
+    comparable,
+    comparable_tables,
+    find_truth,
+    headline_count,
+    kept_sizes,
+    rank_count,
+    smallest_columns,
+)
+from flatwords.neighbours import NeighbourIndex, canonical_order, once_per_index, row_blocks
+from flatwords.records import Scores
 
-KEPT_AT = (1, 5, 10, 20, 30)
 ALL_PAIRS_LIMIT = 5000
 SAMPLE_SIZE = 2500
 
 
-def headline_count(words: int) -> int:
-    """How many neighbours the headline counts. Among 11 words, any map at all would keep 10 of 10."""
-    return NEIGHBOURS if words > NEIGHBOURS + 1 else (words - 1) // 2
-
-
-def rank_count(words: int) -> int:
-    """How many neighbours trustworthiness counts. Its formula needs fewer than half of the words."""
-    return min(NEIGHBOURS, (words - 1) // 2)
-
-
-def scored_rows(words: int) -> np.ndarray:
-    """The rows on which all-pairs scores are measured: all of them, or a seeded sample of a great many."""
-    if words <= ALL_PAIRS_LIMIT:
-        return np.arange(words)
-    return np.sort(np.random.default_rng(0).choice(words, SAMPLE_SIZE, replace=False))
+def sample_size(rows: int) -> int:
+    """How many rows the all-pairs scores are measured on. They are the first in canonical order."""
+    return rows if rows <= ALL_PAIRS_LIMIT else SAMPLE_SIZE
 
 
 def map_neighbours(coords: np.ndarray, k: int) -> np.ndarray:
@@ -38,7 +41,7 @@ def map_neighbours(coords: np.ndarray, k: int) -> np.ndarray:
     rows, depth = np.arange(count), k + 2
     while len(rows):
         depth = min(depth, count)
-        unsettled = []
+        still_tied = []
         for block in row_blocks(len(rows), depth * coords.shape[1]):
             chosen = rows[block]
             found = np.sort(tree.query(coords[chosen], depth)[1], axis=1)
@@ -48,8 +51,8 @@ def map_neighbours(coords: np.ndarray, k: int) -> np.ndarray:
             order = np.argsort(squares, axis=1, kind="stable")[:, :k]
             nearest[chosen] = np.take_along_axis(found, order, axis=1)
             # Where the last place ties with the edge of the search, a lower row may lie just outside it.
-            unsettled.append(chosen[np.take_along_axis(squares, order[:, -1:], axis=1)[:, 0] == farthest])
-        rows, depth = np.concatenate(unsettled) if depth < count else rows[:0], depth * 4
+            still_tied.append(chosen[np.take_along_axis(squares, order[:, -1:], axis=1)[:, 0] == farthest])
+        rows, depth = np.concatenate(still_tied) if depth < count else rows[:0], depth * 4
     return nearest
 
 
@@ -60,49 +63,105 @@ def shared_counts(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def share_kept(true: np.ndarray, shown: np.ndarray, k: int) -> float:
-    """The mean share of k true neighbours that are also shown as such: 0 to 1, higher is better."""
+    """The mean share of the first k of one table of neighbours that are in the first k of another. Ignores ties."""
     return float(shared_counts(true[:, :k], shown[:, :k]).mean() / k)
 
 
-def trustworthiness(index: NeighbourIndex, shown: np.ndarray) -> float:
-    """How near the map's neighbours really are (Venna and Kaski 2001): 0 to 1, and about 0.5 by chance."""
-    k, rows = rank_count(len(index)), scored_rows(len(index))
-    tables = _whole_table(index) if len(rows) == len(index) else squared_distances(index.vectors, rows)
-    ranks = [ranks_in_rows(table, shown[rows[block], :k]) for block, table in tables]
-    return _rank_score(np.vstack(ranks), len(index))
+def kept_counts(truth: Truth, shown: np.ndarray, k: int) -> np.ndarray:
+    """Count for each row how many of its k nearest on the map are true neighbours."""
+    kept = shared_counts(truth.neighbours[:, :k], shown[:, :k])
+    last, places, tied = truth.boundaries[k]
+    rows = np.flatnonzero(tied > places)
+    squares = comparable(truth.squares(rows, shown[rows, :k]))
+    nearer, as_near = (squares < last[rows, None]).sum(axis=1), (squares == last[rows, None]).sum(axis=1)
+    kept[rows] = nearer + np.minimum(as_near, places[rows])
+    return kept
+
+
+def neighbours_kept(index: NeighbourIndex, coords: np.ndarray) -> float:
+    """The headline score alone, for coordinates in the index's own order: 0 to 1, higher is better."""
+    k = headline_count(len(index))
+    shown = map_neighbours(coords[canonical_order(index, *coords.T)], k)
+    return float(kept_counts(find_truth(index), shown, k).mean() / k)
+
+
+def fidelity_scores(index: NeighbourIndex, coords: np.ndarray, shown: np.ndarray) -> Scores:
+    """Score a map in canonical order, whose nearest neighbours are `shown`.
+
+    Trustworthiness and continuity (Venna and Kaski 2001) run from 0 to 1, and are about 0.5 by chance.
+    """
+    truth, count = find_truth(index), len(index)
+    k, sample = rank_count(count), sample_size(count)
+    false = lost = 0.0
+    for block, true in _true_tables(index):
+        false += _false_excess(true, shown[block, :k])
+        lost += _lost_excess(truth, block, true, coords)
+    return {
+        **{name: float(kept_counts(truth, shown, n).mean() / n) for name, n in kept_sizes(count).items()},
+        "trustworthiness": score_from_excess(false / sample / k, count),
+        "continuity": score_from_excess(lost / sample / k, count),
+        "distance_correlation": distance_correlation(index, coords),
+    }
+
+
+def score_from_excess(mean_excess: float, rows: int) -> float:
+    """Turn the mean amount by which neighbours' ranks exceed k into trustworthiness or continuity."""
+    return float(1 - 2 * mean_excess / (2 * rows - 3 * rank_count(rows) - 1))
+
+
+def _false_excess(true: np.ndarray, shown: np.ndarray) -> float:
+    """Sum how far the true ranks of the map's neighbours exceed k."""
+    k = shown.shape[1]
+    nearer, as_near = rank_bounds(true, shown)
+    # Rows that tie for the last places are free until those are full. Otherwise tied rows share their mean rank.
+    contenders = (nearer < k) & (as_near > k)
+    free = (as_near <= k) | (contenders & (contenders.cumsum(axis=1) <= k - nearer))
+    return float(((np.maximum(nearer, k) + 1 + as_near) / 2 - k)[~free].sum())
+
+
+def _lost_excess(truth: Truth, block: slice, true: np.ndarray, coords: np.ndarray) -> float:
+    """Sum how far the map ranks of the true neighbours exceed k."""
+    k = rank_count(len(truth))
+    drawn = cdist(coords[block], coords, "sqeuclidean").astype(np.float32)
+    np.fill_diagonal(drawn[:, block], np.inf)
+    neighbours = truth.neighbours[block, :k].copy()
+    last, places, tied = (field[block] for field in truth.boundaries[k])
+    rows = np.flatnonzero(tied > places)
+    # Of the rows that tie for the last places, those drawn nearest take them.
+    choice = np.select(
+        [true[rows] < last[rows, None], true[rows] == last[rows, None]], [-1, drawn[rows]], np.inf
+    )
+    neighbours[rows] = smallest_columns(choice, k)
+
+    nearer, as_near = rank_bounds(drawn, neighbours)
+    for row, place in np.argwhere(as_near > nearer + 1).tolist():
+        column = neighbours[row, place]
+        nearer[row, place] += np.count_nonzero(drawn[row, :column] == drawn[row, column])
+    return float(np.maximum(nearer + 1 - k, 0).sum())
+
+
+def _true_tables(index: NeighbourIndex) -> Iterable[tuple[slice, np.ndarray]]:
+    """The true squared distances from the sampled rows to all rows, in blocks."""
+    sample = sample_size(len(index))
+    if sample < len(index):
+        return comparable_tables(find_truth(index).vectors, np.arange(sample))
+    return _sample_table(index)
 
 
 @once_per_index
-def _whole_table(index: NeighbourIndex) -> list[tuple[slice, np.ndarray]]:
-    """All true squared distances. It is only for clouds that need no sampling, which bounds it at 100 MB."""
-    return list(squared_distances(index.vectors, np.arange(len(index))))
-
-
-def continuity(index: NeighbourIndex, coords: np.ndarray) -> float:
-    """How near the true neighbours are drawn (Venna and Kaski 2001): 0 to 1, and about 0.5 by chance."""
-    k, rows = rank_count(len(index)), scored_rows(len(index))
-    ranks = []
-    for block in row_blocks(len(rows), len(index)):
-        chosen = rows[block]
-        table = cdist(coords[chosen], coords, "sqeuclidean").astype(np.float32)
-        table[np.arange(len(chosen)), chosen] = np.inf
-        ranks.append(ranks_in_rows(table, index.neighbours[chosen, :k]))
-    return _rank_score(np.vstack(ranks), len(index))
-
-
-def _rank_score(ranks: np.ndarray, words: int) -> float:
-    k = ranks.shape[1]
-    return _penalty_score(float(np.maximum(ranks - k, 0).mean()), words, k)
-
-
-def _penalty_score(mean_excess: float, words: int, k: int) -> float:
-    return 1 - 2 * mean_excess / (2 * words - 3 * k - 1)
+def _sample_table(index: NeighbourIndex) -> list[tuple[slice, np.ndarray]]:
+    """The true squared distances among the sampled rows, in blocks: 100 MB at most."""
+    sample = sample_size(len(index))
+    return list(comparable_tables(find_truth(index).vectors[:sample], np.arange(sample)))
 
 
 def distance_correlation(index: NeighbourIndex, coords: np.ndarray) -> float | None:
-    """Spearman's correlation of all distances on the map with the true ones: -1 to 1, and 0 by chance."""
+    """Spearman's correlation of the distances on a map in canonical order with the true ones: -1 to 1.
+
+    It is None if either side's distances are all equal.
+    """
     true_ranks, true_spread = _true_pair_ranks(index)
-    distances = pdist(coords[scored_rows(len(index))], "sqeuclidean")
+    distances = pdist(coords[: sample_size(len(index))], "sqeuclidean")
     agreement = spread = 0.0
     for true, ranks in tags_and_ranks(distances, true_ranks):
         agreement += _dot(true, ranks)
@@ -112,16 +171,14 @@ def distance_correlation(index: NeighbourIndex, coords: np.ndarray) -> float | N
 
 @once_per_index
 def _true_pair_ranks(index: NeighbourIndex) -> tuple[np.ndarray, float]:
-    """Ranks of all scored pairs, in pdist's order, and the sum of their squares."""
-    rows = scored_rows(len(index))
-    columns = np.arange(len(rows))
-    tables = (
-        _whole_table(index) if len(rows) == len(index) else squared_distances(index.vectors[rows], columns)
-    )
+    """Ranks of all sampled pairs, in pdist's order, and the sum of their squares."""
     distances = np.concatenate(
-        [row[own + 1 :] for block, table in tables for own, row in enumerate(table, block.start)]
+        [
+            row[own + 1 :]
+            for block, table in _sample_table(index)
+            for own, row in enumerate(table, block.start)
+        ]
     )
-    np.maximum(distances, 0, out=distances)
     # Each pair is tagged with its place. The tags are copied before the first rank overwrites one.
     ranks = np.arange(len(distances), dtype=np.int32)
     for places, found in tags_and_ranks(distances, ranks):
@@ -131,31 +188,3 @@ def _true_pair_ranks(index: NeighbourIndex) -> tuple[np.ndarray, float]:
 
 def _dot(first: np.ndarray, second: np.ndarray) -> float:
     return float(np.einsum("i,i->", first, second, dtype=np.float64))
-
-
-def kept_counts(words: int) -> dict[str, int]:
-    """The k behind each neighbours-kept score that means something for so many words."""
-    return {"kept": headline_count(words)} | {f"kept_{k}": k for k in KEPT_AT if k < words - 1}
-
-
-def fidelity_scores(index: NeighbourIndex, coords: np.ndarray, shown: np.ndarray) -> Scores:
-    """Score a map whose nearest neighbours are `shown`."""
-    return {
-        **{name: share_kept(index.neighbours, shown, k) for name, k in kept_counts(len(index)).items()},
-        "trustworthiness": trustworthiness(index, shown),
-        "continuity": continuity(index, coords),
-        "distance_correlation": distance_correlation(index, coords),
-    }
-
-
-def fidelity_by_chance(words: int) -> Scores:
-    """The exact expectation of each fidelity score when the words are dealt out at random."""
-    k = rank_count(words)
-    # A random neighbour is as likely to have any one rank from 1 to words - 1 as any other.
-    by_rank = _penalty_score((words - 1 - k) * (words - k) / 2 / (words - 1), words, k)
-    return {
-        **{name: count / (words - 1) for name, count in kept_counts(words).items()},
-        "trustworthiness": by_rank,
-        "continuity": by_rank,
-        "distance_correlation": 0.0,
-    }

@@ -1,6 +1,7 @@
 """Giving saved results new keys without computing them: from format 1, and across a rewrite of their inputs."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -33,6 +34,7 @@ from flatwords.pipeline.redaction import redact, row_names
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.pipeline.view import Results
+from flatwords.records import Reason, reason
 from flatwords.titles import Title
 
 ChangeValue = Callable[[Job, Any], Any]
@@ -46,7 +48,37 @@ def convert_format_1(job: Job, value: Any) -> Any:
     """
     if isinstance(job.task, MapTask | OwnMapTask):
         del value["title"]
+        for tried in (value, *value.get("grid", ())):
+            if tried.get("failure"):
+                tried["failure"] = _as_reason(tried["failure"])
+    if isinstance(job.task, PointsTask):
+        value["unscored"] = {score: _as_reason(sentence) for score, sentence in value["unscored"].items()}
     return value
+
+
+# The sentences that format 1 held in place of reasons, by code.
+_SENTENCES = {
+    "same_vector": "Every word has the same vector",
+    "no_position": "It gave some words no position",
+    "collapsed": r"It collapsed: (?P<rows>\S+) words fell on (?P<count>\S+) spot",
+    "islands": r"to its (?P<neighbours>\d+) nearest leaves (?P<count>\d+) separate",
+    "too_many_rows": r"stands aside above (?P<most>\S+) words\. This map has (?P<rows>\S+)\.",
+    "setting_too_large": r"With (?P<rows>\S+) .*'s (?P<setting>\w+) can be (?P<most>\d+) .* not (?P<value>\S+)\.",
+    "too_few_pairs": r"and needs (?P<fewest>\d+) that .* There are (?P<count>\d+)",
+    "too_few_rows": r"It needs at least (?P<count>\d+) words",
+    "too_few_groups": "It needs at least two groups",
+    "no_group_of_two": "It needs a group with at least two members",
+}
+
+
+def _as_reason(sentence: str) -> Reason | str:
+    for code, pattern in _SENTENCES.items():
+        if found := re.search(pattern, sentence):
+            values = found.groupdict().items()
+            return reason(
+                code, **{k: v if k == "setting" else json.loads(v.replace(",", "")) for k, v in values}
+            )
+    return sentence
 
 
 def carry_over(before: Results, after: Results, change_value: ChangeValue) -> None:

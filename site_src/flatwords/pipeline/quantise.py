@@ -7,7 +7,8 @@ from sklearn.cluster import KMeans
 
 from flatwords.metrics.analogies import answer_questions
 from flatwords.metrics.describe import rounded
-from flatwords.metrics.scores import headline_count, share_kept
+from flatwords.metrics.scores import share_kept
+from flatwords.metrics.truth import headline_count
 from flatwords.neighbours import nearest_rows, row_blocks, unit_rows
 
 MOST_NUMBERS_AT_EIGHT_BITS = 2_000_000

@@ -38,7 +38,7 @@ class Saved:
     """Where it is, unless it has yet to be written."""
 
     def value(self) -> Any:
-        """Parse the value anew."""
+        """Parse the value anew, with its reasons still as codes."""
         return json.loads(self.text)
 
 

@@ -25,7 +25,8 @@ from flatwords.pipeline.methods import method_versions
 from flatwords.pipeline.quantise import agreement, bits_for, pack, quantise
 from flatwords.pipeline.rows import RowReader
 from flatwords.pipeline.store import Saved
-from flatwords.records import Layout, Metric, Points
+from flatwords.reasons import explain
+from flatwords.records import Layout, Metric, Points, reason
 from flatwords.reducers.flatten import make_layout
 from flatwords.reducers.registry import REDUCERS
 
@@ -159,10 +160,18 @@ def _map(
 def _rescored(index: NeighbourIndex, points: Points, old: Layout) -> Layout:
     coords = np.array(old["coords"])
     new = describe_layout(
-        index, points, coords, reducer=old["reducer"], title="", seed=old["seed"], params=old["params"]
+        index, points, coords, reducer=old["reducer"], seed=old["seed"], params=old["params"]
     )
     if "grid" in old:
         new["grid"] = old["grid"]
+        # Only this map's own entry can be brought up to date, since the other settings' maps were not saved.
+        for tried in old["grid"]:
+            if (
+                tried.get("kept_10") == old["scores"]["kept"]
+                and tried["params"].items() <= old["params"].items()
+            ):
+                tried["kept_10"] = new["scores"]["kept"]
+                tried["by_seed"] = [tried["kept_10"], *tried.get("by_seed", [])[1:]]
     return new
 
 
@@ -172,10 +181,11 @@ def _own_map(
     from flatwords.io.layouts import place, read_layout  # Loads pandas.
 
     path = report.file(task.file)
-    coords = place(read_layout(path), rows)
-    layout = describe_layout(index, points, coords, reducer=OWN_MAP, title="")
+    layout = describe_layout(index, points, place(read_layout(path), rows), reducer=OWN_MAP)
     if layout["failure"]:
-        raise FlatwordsError(f"{path}: this layout cannot be scored. {layout['failure']} Check its columns.")
+        raise FlatwordsError(
+            f"{path}: this layout cannot be scored. {explain(layout['failure'])} Check its columns."
+        )
     return layout
 
 
@@ -196,11 +206,8 @@ def _reducer_map(
 
         pairs = judged_pairs(rated_words, points["words"])
     if pairs and len(pairs.rows) < FEWEST_PAIRS:
-        failure = (
-            f"It learns from SimLex-999's pairs of English words, and needs {FEWEST_PAIRS} that are in this "
-            f"space but not on the map. There are {len(pairs.rows)}."
-        )
-        return failed_layout(failure, reducer=task.reducer, title="", dims=task.dims, seed=task.seed)
+        failure = reason("too_few_pairs", fewest=FEWEST_PAIRS, count=len(pairs.rows))
+        return failed_layout(failure, reducer=task.reducer, dims=task.dims, seed=task.seed)
     settings = REDUCERS[task.reducer].settings
     candidates = task.candidates or [{k: v for k, v in first_seed[0]["params"].items() if k in settings}]
     positive = [points["words"].index(word) for word in task.positive]

@@ -1,5 +1,6 @@
 """Saved results as figures and pages read them. Each is parsed only when it is first asked for."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,7 @@ from flatwords.pipeline.jobs import Job, Plan, PlannedMap
 from flatwords.pipeline.plan import blocked_words
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
+from flatwords.reasons import explained
 from flatwords.records import Map, MapSet
 from flatwords.titles import load_with_titles
 
@@ -56,9 +58,9 @@ class Results:
         return [{"name": job.name, "release": self.saved[job.key].release} for job in jobs]
 
     def value(self, key: str) -> Any:
-        """Return a result's value. It is shared, so do not change it."""
+        """Return a result's value, with its reasons as sentences. It is shared, so do not change it."""
         if key not in self._values:
-            self._values[key] = self.saved[key].value()
+            self._values[key] = json.loads(self.saved[key].text, object_hook=explained)
         return self._values[key]
 
     def experiment(self, name: str) -> Any:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from statistics import fmean
 from typing import Any
 
@@ -11,12 +10,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from flatwords.errors import CannotFlatten
-from flatwords.metrics import scores
-from flatwords.metrics.describe import describe_layout, failed_layout, rounded, snap
+from flatwords.metrics.describe import describe_layout, failed_layout, rounded
+from flatwords.metrics.layouts import check_layout, to_grid
+from flatwords.metrics.scores import neighbours_kept
 from flatwords.neighbours import NeighbourIndex
-from flatwords.records import Layout, Points
+from flatwords.records import Layout, Points, reason
 from flatwords.reducers.drlim import Pairs
-from flatwords.reducers.registry import find_reducer, second_tries, settle
+from flatwords.reducers.fitting import fit_function
+from flatwords.reducers.registry import fallback_settings, find_reducer, resolve_settings
 
 TUNING_SEEDS = 5
 """Settings are compared on seeds 0 to 4, whichever seeds are drawn, so that the choice does not depend on those."""
@@ -43,10 +44,10 @@ def flatten(
     `kept` is an earlier map by the same reducer and seed. If the settings are its own, so are the coordinates.
     """
     reducer = find_reducer(name)
-    used = settle(reducer, given, len(index))
+    used = resolve_settings(reducer, given, len(index))
     if not np.ptp(index.vectors, axis=0).any():
-        raise CannotFlatten("Every word has the same vector, so there is nothing to lay out.")
-    fit = import_module(f"flatwords.reducers.{reducer.module}").fit
+        raise CannotFlatten(reason("same_vector"))
+    fit = fit_function(name)
 
     def attempt(settings: dict[str, Any]) -> tuple[np.ndarray, dict[str, Any]]:
         if kept and kept["coords"] and settings.items() <= kept["params"].items():
@@ -54,10 +55,10 @@ def flatten(
         # Sums split over threads round differently, and these methods turn a rounding into another picture.
         with threadpool_limits(1):
             coords = fit(index, dims, seed, **settings, **({"pairs": pairs} if pairs else {}))
-        snap(index, coords)
+        check_layout(index, coords)
         return np.asarray(coords, dtype=np.float64), settings
 
-    *earlier, last = used, *second_tries(reducer, used, given, len(index))
+    *earlier, last = used, *fallback_settings(reducer, used, given, len(index))
     for settings in earlier:
         with suppress(CannotFlatten):
             return attempt(settings)
@@ -105,7 +106,6 @@ def make_layout(
     `kept` is an earlier version of this map, whose coordinates stay if the same settings are chosen.
     """
     reducer = find_reducer(name)
-    count = scores.headline_count(len(index))
     first_seed = 0 if reducer.seeded and len(candidates) > 1 else seed
     grid: list[dict[str, Any]] = [{"params": dict(given)} for given in candidates]
 
@@ -115,18 +115,16 @@ def make_layout(
             return flatten(
                 index, name, dims, run, candidates[candidate], pairs, kept if run == seed else None
             )
-        except CannotFlatten as reason:
-            return reason
+        except CannotFlatten as error:
+            return error
 
     @cache
     def score(candidate: int, run: int) -> float | None:
         fitted = fit(candidate, first_seed + run)
         if isinstance(fitted, CannotFlatten):
-            grid[candidate] |= {} if run else {"failure": str(fitted)}
+            grid[candidate] |= {} if run else {"failure": fitted.reason}
             return None
-        share = scores.share_kept(
-            index.neighbours, scores.map_neighbours(snap(index, fitted[0]), count), count
-        )
+        share = neighbours_kept(index, to_grid(fitted[0]))
         runs = [*grid[candidate].get("by_seed", []), rounded(share, 6)]
         grid[candidate] = {"params": fitted[1], "kept_10": runs[0], "by_seed": runs}
         return share
@@ -139,7 +137,7 @@ def make_layout(
     if isinstance(fitted, CannotFlatten):
         params = candidates[chosen]
         layout = failed_layout(
-            str(fitted), reducer=name, title=reducer.title, dims=dims, seed=seed, params=params
+            fitted.reason, reducer=name, title=reducer.title, dims=dims, seed=seed, params=params
         )
     else:
         coords, used = fitted

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from flatwords.errors import CannotFlatten
+from flatwords.records import reason
 
 
 def connected_graph(neighbours: np.ndarray, weights: np.ndarray) -> csr_array:
@@ -14,8 +15,5 @@ def connected_graph(neighbours: np.ndarray, weights: np.ndarray) -> csr_array:
     graph = csr_array((weights.flatten(), neighbours.flatten(), starts), shape=(count, count))
     pieces = connected_components(graph, directed=False, return_labels=False)
     if pieces > 1:
-        raise CannotFlatten(
-            f"Joining each word to its {k} nearest leaves {pieces} separate islands, "
-            "and this method cannot place one island against another. A larger n_neighbors may join them."
-        )
+        raise CannotFlatten(reason("islands", neighbours=k, count=int(pieces)))
     return graph

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from flatwords.errors import CannotFlatten, FlatwordsError, suggestion
+from flatwords.records import reason
 
 
 @dataclass(frozen=True)
 class Setting:
+    """One setting of a reducer: its default and the values that it may take."""
+
     default: float | str
     """A whole number here means that the setting takes only whole numbers."""
     least: float = 0
@@ -23,16 +26,16 @@ class Setting:
 
 @dataclass(frozen=True)
 class Reducer:
+    """What planning needs to know of a reducer. `fitting.fit_function` gives its code."""
+
     title: str
-    module: str
-    """The module beside this one whose `fit(index, dims, seed, **settings)` returns (n, dims) coordinates."""
     settings: Mapping[str, Setting] = field(default_factory=dict)
     grid: tuple[Mapping[str, Any], ...] = ({},)
     """What a comparison tries: at most four, so that no method wins by being tried more."""
     seeded: bool = False
     """Whether another seed gives another map."""
     most_words: int | None = None
-    """Beyond this it would take minutes or gigabytes, and stands aside."""
+    """Beyond this it would take minutes or gigabytes, and makes no map."""
     learns_from_pairs: bool = False
     """Whether `fit` also takes `pairs` of other words, marked as alike or not."""
 
@@ -46,17 +49,15 @@ def _neighbours(default: int, *then: int) -> Setting:
 
 
 REDUCERS: dict[str, Reducer] = {
-    "pca": Reducer("PCA", "pca"),
+    "pca": Reducer("PCA"),
     "kernel-pca": Reducer(
         "Kernel PCA",
-        "kernel_pca",
         {"gamma": Setting(0.5, least=1e-6)},
         _each("gamma", 0.25, 0.5, 1.0, 2.0),
         most_words=10_000,
     ),
     "tsne": Reducer(
         "t-SNE",
-        "tsne",
         {
             "perplexity": Setting(15.0, least=1, words_each=3),
             "max_iter": Setting(750, least=300, most=100_000),
@@ -68,14 +69,12 @@ REDUCERS: dict[str, Reducer] = {
     ),
     "umap": Reducer(
         "UMAP",
-        "umap",
         {"n_neighbors": _neighbours(10), "min_dist": Setting(0.1, most=1)},
         tuple({"n_neighbors": count, "min_dist": gap} for count in (8, 15) for gap in (0.1, 0.5)),
         seeded=True,
     ),
     "lle": Reducer(
         "LLE",
-        "lle",
         # The fewest neighbours that hold the graph together keep the most, here and in Laplacian eigenmaps.
         {"n_neighbors": _neighbours(5, 7, 10, 15, 25), "reg": Setting(1.0, least=1e-9)},
         tuple({"n_neighbors": count, "reg": ridge} for count in (7, 15) for ridge in (0.001, 0.1)),
@@ -83,13 +82,11 @@ REDUCERS: dict[str, Reducer] = {
     ),
     "laplacian": Reducer(
         "Laplacian eigenmaps",
-        "laplacian",
         {"n_neighbors": _neighbours(5, 8, 15, 25)},
         _each("n_neighbors", 8, 15, 25, 40),
     ),
     "drlim": Reducer(
         "DrLIM",
-        "drlim",
         {"steps": Setting(400, least=1, most=1_000_000), "hidden": Setting(64, least=1, most=4096)},
         _each("steps", 25, 100, 400, 1000),
         seeded=True,
@@ -97,24 +94,23 @@ REDUCERS: dict[str, Reducer] = {
     ),
     "isomap": Reducer(
         "Isomap",
-        "isomap",
         {"n_neighbors": _neighbours(10, 15, 25)},
         _each("n_neighbors", 8, 12, 20, 30),
         most_words=3_000,
     ),
     "mds": Reducer(
         "MDS",
-        "mds",
         {"scaling": Setting("metric", choices=("metric", "ordinal"))},
         ({"scaling": "metric"}, {"scaling": "ordinal"}),
         most_words=1_500,
     ),
-    "random": Reducer("Random projection", "random", seeded=True),
-    "faithful": Reducer("Faithful", "faithful", seeded=True),
+    "random": Reducer("Random projection", seeded=True),
+    "faithful": Reducer("Faithful", seeded=True),
 }
 
 
 def find_reducer(name: str) -> Reducer:
+    """Return the reducer of that name, or raise an error that suggests one."""
     if name not in REDUCERS:
         raise FlatwordsError(f'There is no reducer "{name}". {suggestion(str(name), REDUCERS)}')
     return REDUCERS[name]
@@ -144,26 +140,23 @@ def checked_setting(reducer: Reducer, name: str, value: Any) -> float | str:
     return kind(value)
 
 
-def settle(reducer: Reducer, given: Mapping[str, Any], words: int) -> dict[str, Any]:
+def resolve_settings(reducer: Reducer, given: Mapping[str, Any], words: int) -> dict[str, Any]:
     """Return every setting that a fit will use. A given value is never changed, or its label would lie."""
     if reducer.most_words and words > reducer.most_words:
-        raise CannotFlatten(
-            f"{reducer.title} compares every word with every other, so it stands aside above "
-            f"{reducer.most_words:,} words. This map has {words:,}."
-        )
+        raise CannotFlatten(reason("too_many_rows", most=reducer.most_words, rows=words))
     used = {name: setting.default for name, setting in reducer.settings.items()}
     used |= {name: checked_setting(reducer, name, value) for name, value in given.items()}
     for name, setting in reducer.settings.items():
         if setting.words_each and float(used[name]) > (most := (words - 1) // setting.words_each):
             if name in given:
                 raise CannotFlatten(
-                    f"With {words:,} words, {reducer.title}'s {name} can be {most} at most, not {used[name]:g}."
+                    reason("setting_too_large", rows=words, setting=name, most=most, value=used[name])
                 )
             used[name] = type(setting.default)(most)
     return used
 
 
-def second_tries(
+def fallback_settings(
     reducer: Reducer, used: Mapping[str, Any], given: Mapping[str, Any], words: int
 ) -> list[dict[str, Any]]:
     """Return the settings to fall back on if `used` gives no map. Only those left to their defaults change."""

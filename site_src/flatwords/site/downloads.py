@@ -10,6 +10,7 @@ from flatwords.pipeline.view import Results
 from flatwords.records import split_neighbours
 
 FORMAT = 1
+NOT_DOWNLOADED = ("kept", "nearest", "ties", "false_closeness", "shepard")
 
 
 def download_files(results: Results, code: str) -> dict[str, bytes]:
@@ -21,7 +22,9 @@ def download_files(results: Results, code: str) -> dict[str, bytes]:
             files[planned.download] = cached(
                 [code, inputs, planned.facets, planned.title], partial(_map_file, results, planned)
             )
-            files[planned.points_download] = results.saved[planned.points].text
+            files[planned.points_download] = cached(
+                [code, inputs[0]], partial(_points_file, results, planned)
+            )
     files |= {
         path: json_text(results.experiment(name)).encode()
         for path, name in results.plan.experiment_downloads.items()
@@ -29,10 +32,14 @@ def download_files(results: Results, code: str) -> dict[str, bytes]:
     return files | {"data/index.json": json_text({"format": FORMAT, "files": list(files)}).encode()}
 
 
+def _points_file(results: Results, planned: PlannedMap) -> bytes:
+    return json_text(results.value(planned.points)).encode()
+
+
 def _map_file(results: Results, planned: PlannedMap) -> bytes:
     points, layout = results.value(planned.points), results.value(planned.layout)
     record: dict[str, Any] = {"format": FORMAT, "space": planned.facets["space"], "title": planned.title}
-    record |= {name: value for name, value in layout.items() if name not in ("kept", "nearest", "shepard")}
+    record |= {name: value for name, value in layout.items() if name not in NOT_DOWNLOADED}
     record |= {name: points[name] for name in ("words", "labels", "groups", "chance") if name in points}
     record["neighbours"] = [split_neighbours(points, layout, row) for row in range(len(layout["coords"]))]
     return json_text(record).encode()
