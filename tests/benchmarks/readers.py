@@ -15,15 +15,20 @@ from pathlib import Path
 import numpy as np
 from isal import igzip
 
+from flatwords.io.read import read_source
 from flatwords.io.selection import select_words
 from flatwords.io.sources import find_files, resolve_source
 from flatwords.io.survey import survey
 from flatwords.io.unpack import open_unpacked
 from flatwords.io.wordlist import WordList
-from support.vector_files import read_vectors
 
 PICKED = 140
 LARGE_ROWS, LARGE_DIMS = 3_000_000, 300
+
+
+def read_vectors(path):
+    source = resolve_source(str(path), path.parent)
+    return read_source(source, find_files(source, None))
 
 
 def cpu_seconds(work, repeats):
