@@ -31,6 +31,7 @@ from support.explorer import (
     vectors_of,
 )
 from support.pages import AWKWARD_WORDS
+from support.reports import ROOT
 
 WORDS = SPACES["wide"][0]
 ENDS = ("Left", "Right", "Bottom", "Top")
@@ -382,3 +383,41 @@ def test_the_map_and_the_link_follow_the_list_on_screen(visit):
     expect(figure.locator(".explorer-missing")).to_have_text("Not here: secret.")
     assert_link_restores(answered(figure), visit)
     expect(press(figure, "My list").locator("textarea")).to_have_value("he she small large anti secret")
+
+
+def test_tied_neighbours_are_scored_as_python_scores_them(visit):
+    words = SPACES["copies"][0]
+    figure = paste(press(visit("copies"), "My list"), " ".join(words))
+    index = make_index(as_published("copies"))
+    points = describe_points(index, words)
+
+    def assert_agrees():
+        rows = table_of(figure)
+        layout = describe_layout(index, points, numbers_of(rows, "xy"), reducer="pca", title="PCA")
+        summary = summarise(points, layout, "word")
+        assert [int(row["kept"]) for row in rows] == layout["kept"]
+        assert layout["kept"][:14] == [10] * 14
+        expect(figure.locator(".map-score")).to_contain_text(f"chance would keep {summary['chance']}.")
+
+    assert_agrees()
+    press(figure, "Axes")
+    for box, word in zip(ENDS, words[-4:], strict=True):
+        enter(figure, box, word)
+    assert_agrees()
+
+
+def test_the_shared_cases_of_ties(visit):
+    scripts = [
+        (ROOT / "templates/js/explorer" / name).read_text("utf-8") for name in ("algebra.js", "scoring.js")
+    ]
+    score = """async ({ vectors, coords }) => {
+      const { format, message } = Flatwords;
+      SCRIPTS
+      const rules = { neighbours: 10, marks: [] };
+      const units = { unit: (row) => wordSum([vectors[row]], []) };
+      const space = await subset({}, [...vectors.keys()], units, rules);
+      return [(await scoredLayout(space, coords, "", { noun: "word", rules })).kept, space.chance];
+    }""".replace("SCRIPTS", "".join(scripts))
+    page = visit("tiny").page
+    for case in json.loads((ROOT / "tests/cases/neighbours.json").read_text("utf-8")):
+        assert page.evaluate(score, case) == [case["kept"], pytest.approx(case["chance"])], case["name"]

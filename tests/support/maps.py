@@ -24,7 +24,7 @@ class Shelf:
 
     by_name: dict
     shared: dict = field(default_factory=dict)
-    report = SimpleNamespace(settings=SimpleNamespace(blocked_words=None))
+    plan = SimpleNamespace(blocked_words=frozenset())
 
     def maps(self, name):
         return self.by_name[name]

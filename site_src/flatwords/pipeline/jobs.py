@@ -125,6 +125,8 @@ class Plan:
     """By name."""
     vectors: dict[tuple[str, str], str] = field(default_factory=dict)
     """Keys of the vectors that the author chose to publish, by study and space."""
+    blocked_words: frozenset[str] = frozenset()
+    """Case-folded. No search box offers them."""
 
     @property
     def experiment_downloads(self) -> dict[str, str]:

@@ -77,8 +77,9 @@ class _Planner:
     def __init__(self, report: Report, sources: Mapping[str, SourceStatus]) -> None:
         self.report, self.sources = report, sources
         titles = {name: reducer.title for name, reducer in REDUCERS.items()}
-        self.plan = Plan(method_versions(*recorded_versions()), titles, experiment_code=find_code(report))
-        self.blocked = digest(sorted(blocked_words(report)))
+        versions, blocked = method_versions(*recorded_versions()), blocked_words(report)
+        self.plan = Plan(versions, titles, experiment_code=find_code(report), blocked_words=blocked)
+        self.blocked = digest(sorted(blocked))
         self.word_keys = {name: self._word_key(name) for name in report.settings.words}
 
     def add_study(self, name: str, study: Study) -> None:

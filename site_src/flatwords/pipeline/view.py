@@ -9,7 +9,6 @@ from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.files import digest
 from flatwords.pipeline.jobs import Job, Plan, PlannedMap
-from flatwords.pipeline.plan import blocked_words
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.reasons import explained
@@ -129,5 +128,5 @@ class Results:
         sources = [(one.fingerprint, one.description) for one in self.sources.values()]
         saved = [(self.saved[key].checksum, self.saved[key].libraries) for key in self.plan.jobs]
         defaults = [code.defaults for code in self.plan.experiment_code.values()]
-        blocked = sorted(blocked_words(self.report))
+        blocked = sorted(self.plan.blocked_words)
         return digest([settings, sources, saved, self.older(), self.plan.reducer_titles, defaults, blocked])

@@ -1,4 +1,4 @@
-/* Scores for maps made in the page. tests/browser/test_explorer.py holds them to those of flatwords.metrics. */
+/* Scores for maps made in the page. tests/cases/neighbours.json holds them to those of flatwords.metrics. */
 /* global cosineTable, format, highest, message, yieldToPage */
 /* exported TIE, scoredLayout, subset */
 
@@ -21,7 +21,7 @@ function keptByChance(nearer, tied, others, count) {
 /** Some rows as `points` of their own, whose neighbours are the nearest among them, and what scoring needs. */
 async function subset(points, rows, vectors, rules) {
   const cosines = await cosineTable(rows.map((row) => vectors.unit(row)));
-  // As `headline_count` in metrics/scores.py.
+  // As `headline_count` in metrics/truth.py.
   const count = rows.length >= rules.neighbours + 2 ? rules.neighbours : Math.floor((rows.length - 1) / 2);
   const neighbours = cosines.map((line, row) => highest(line, count, (other) => other !== row));
   const isTied = (row, other) => other !== row && Math.abs(cosines[row][other] - closeness[row][count - 1]) < TIE;

@@ -18,7 +18,6 @@ from flatwords.figures.map.still import Still, camera_of, draw_still
 from flatwords.figures.map.verdict import Summary, summarise
 from flatwords.figures.markup import render
 from flatwords.messages import message
-from flatwords.pipeline.plan import blocked_words
 from flatwords.records import Map, compare_neighbours
 
 STATE_KEYS = {"word", "spot", "colour", "group", "pick", "tour", "panel", "zoom", "turn", "box"}
@@ -91,14 +90,14 @@ def draw_map(
             named[f"zoom{number + 1 if number else ''}"] = ",".join(f"{value:g}" for value in camera)
         return named | {"colour": colour(setting)}
 
-    payload, blocked = Payload(shared=results.shared), blocked_words(results.report)
+    payload = Payload(shared=results.shared)
     controls = [_control(f, choices, start, options, results) for f in choices.values if f != panels[0].facet]
     entries = [
         {
             "facets": {facet: str(map_.facets[facet]) for facet in choices.values if facet in map_.facets},
             "title": _title(map_, options, choices, results),
             "rotation": None if rotation is None else rotation.tolist(),
-            **payload.points(map_.points, blocked),
+            **payload.points(map_.points, results.plan.blocked_words),
             **(payload.layout(map_, summary) if summary else {"failure": _failure(map_)}),
         }
         for map_, rotation, summary in zip(maps, rotations, summaries, strict=True)
