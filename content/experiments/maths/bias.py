@@ -16,6 +16,8 @@ MOST_SPLITS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class AssociationTest:
+    """The outcome of `association_test`."""
+
     effect: float
     """The gap between the two groups' mean associations, in standard deviations of all of them: about -2 to 2."""
     p: float

@@ -11,6 +11,8 @@ from flatwords.experiments import nearest_rows
 
 @dataclass(frozen=True)
 class Shape:
+    """Made-up points in known groups."""
+
     positions: np.ndarray
     groups: np.ndarray
     """The blob that each point was drawn from, numbered from 0."""

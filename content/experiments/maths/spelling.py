@@ -28,6 +28,8 @@ ONE_EDIT_KINDS = (
 
 @dataclass(frozen=True, eq=False)
 class EditProfile:
+    """What `edit_profile` finds of spelling and cosines."""
+
     cosines: np.ndarray
     """(tables, words, farthest) each word's mean cosine to the words 1, 2, ... edits away, or NaN if there are none."""
     pairs: np.ndarray
