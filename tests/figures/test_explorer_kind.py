@@ -1,9 +1,11 @@
-from dataclasses import replace
-
+import numpy as np
 import pytest
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures.draw import draw_figure
+from flatwords.metrics.describe import describe_layout, describe_points
+from flatwords.neighbours import make_index
+from flatwords.records import Map
 from support.maps import Shelf, study
 
 
@@ -41,7 +43,11 @@ def test_the_tools_that_use_cosines_are_offered_only_in_a_cosine_space(metric):
                 "agreement": {"trials": 5, "neighbours": 1, "sums": 1},
             }
 
-    maps = [replace(one, points=one.points | {"metric": metric}) for one in study()[:1]]
+    vectors = np.random.default_rng(0).normal(size=(12, 4))
+    index = make_index(vectors, metric)
+    points = describe_points(index, list("abcdefghijkl"))
+    layout = describe_layout(index, points, vectors[:, :2], reducer="pca", title="PCA")
+    maps = [Map({"space": "one", "reducer": "pca"}, layout, points, "One")]
     drawing = draw_figure("explorer", {"maps": "main"}, PublicShelf({"main": maps}))
     offered = ['data-tool="sum"' in drawing.html, 'data-tool="axes"' in drawing.html]
     assert [*offered, bool(drawing.data["maps"][0]["vectors"])] == [metric == "cosine"] * 3
