@@ -166,6 +166,9 @@ def test_two_models_get_a_page_that_names_what_moved():
     pages = built_pages(report("--vectors", "before.csv", "--vectors", "after.csv"))
     assert "Both models have 39 of our words" in pages["changes"]
     assert "A difference need not mean a change" in pages["changes"]
-    assert re.search(r"These differ the most .*? after.csv kaa ", pages["changes"])
-    assert "This verdict is on the maps of before.csv" in pages["scoreboard"]
-    assert "It lacks 1 of the words" in pages["methods"]
+    assert re.search(r"These differ the most .*? Model 2 kaa ", pages["changes"])
+    assert "This verdict is on the maps of Model 1" in pages["scoreboard"]
+    assert "Not in every model 1" in pages["methods"]
+    assert "shows 39 of the 40 rows in the file of Model 1" in pages["index"]
+    named = {name for name, text in pages.items() if "before.csv" in text}
+    assert named == {"methods", "figure-sources"}

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from flatwords.cache import cached
+from flatwords.config.report import WordSet
 from flatwords.figures.markup import environment
 from flatwords.messages import message
 from flatwords.pipeline.jobs import PlannedMap
@@ -134,13 +135,12 @@ def _hyphenated(name: object) -> str:
     return str(name).replace("_", "-")
 
 
-def _word_rule(entry: Any, results: Results) -> str:
+def _word_rule(entry: WordSet, results: Results) -> str:
     if not entry.top:
         return message("sources.rows.all")
     if entry.top_of:
-        return message(
-            "sources.rows.first_of", count=entry.top, model=space_facts(results, entry.top_of[0])["title"]
-        )
+        key = "sources.rows.first_shared" if len(entry.top_of) > 1 else "sources.rows.first_of"
+        return message(key, count=entry.top, model=space_facts(results, entry.top_of[0])["title"])
     return message("sources.rows.first_words" if entry.whole_words else "sources.rows.first", count=entry.top)
 
 
