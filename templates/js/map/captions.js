@@ -96,6 +96,7 @@
         );
       }
     }
+    legend.classList.toggle("has-choice", Boolean(chosen));
     for (const part of legend.children) {
       if (part.matches("select")) part.value = chosen;
       else part.setAttribute("aria-pressed", part.value === chosen);

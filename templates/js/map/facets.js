@@ -26,7 +26,7 @@
     }
 
     /** One entry of data.maps for each panel, if the state were changed in these ways. */
-    entries(changes = {}, asked = []) {
+    select(changes = {}, asked = []) {
       const { data, state } = this.figure;
       const wanted = Object.fromEntries(data.controls.map(({ facet, key }) => [facet, changes[key] ?? state.get(key)]));
       return data.panels.map(({ fixed }) =>
@@ -38,7 +38,7 @@
     corrections(changed) {
       const { data, state } = this.figure;
       const touched = data.controls.filter(({ key }) => changed.has(key));
-      const entries = this.entries({}, changed.size === 1 ? touched.map(({ facet }) => facet) : []);
+      const entries = this.select({}, changed.size === 1 ? touched.map(({ facet }) => facet) : []);
       return Object.fromEntries(
         data.controls.flatMap(({ facet, key }) => {
           const shown = entries.map(({ facets }) => facets[facet]).filter((value) => value !== undefined);
@@ -54,7 +54,7 @@
         const matters =
           facet === "seed"
             ? values.some((value) =>
-                this.entries({ [key]: value }).some((entry, panel) => {
+                this.select({ [key]: value }).some((entry, panel) => {
                   const others = Object.entries(entry.facets).filter(([name]) => name !== facet);
                   return entry !== entries[panel] && others.every(([name, own]) => entries[panel].facets[name] === own);
                 }),
@@ -71,7 +71,7 @@
       button.textContent = Flatwords.message("map.button.pause");
       const frames = values.slice((values.indexOf(state.get(key)) + 1) % values.length);
       const loads = frames.map((value) =>
-        Promise.allSettled(this.entries({ [key]: value }).map(({ layout }) => layout && load(layout))),
+        Promise.allSettled(this.select({ [key]: value }).map(({ layout }) => layout && load(layout))),
       );
       for (const [index, value] of frames.entries()) {
         await loads[index];

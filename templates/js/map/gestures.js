@@ -42,7 +42,7 @@
       const here = pixelOf(event);
       const before = pointers.get(event.pointerId);
       if (!before)
-        return view.hover.at(isOurs(event) && event.pointerType !== "touch" ? view.hover.rowNear(here, 48) : -1);
+        return view.hover.pointAt(isOurs(event) && event.pointerType !== "touch" ? view.hover.rowNear(here, 48) : -1);
       if (!drag.moved && apart(here, drag.start) < TAP_SLOP) return;
       // The browser takes a moment to claim a vertical swipe for scrolling. The map must not move meanwhile.
       const vertical = Math.abs(here[1] - drag.start[1]) > Math.abs(here[0] - drag.start[0]);
@@ -90,7 +90,7 @@
 
     stage.addEventListener("pointerup", lift);
     stage.addEventListener("pointercancel", lift);
-    stage.addEventListener("pointerleave", () => view.hover.at(-1));
+    stage.addEventListener("pointerleave", () => view.hover.pointAt(-1));
     // Without this, two fingers that drift up or down together would scroll the page in mid-pinch.
     stage.addEventListener(
       "touchmove",
@@ -147,7 +147,7 @@
       else return;
       event.preventDefault();
     });
-    view.stage.addEventListener("blur", () => view.hover.at(-1));
+    view.stage.addEventListener("blur", () => view.hover.pointAt(-1));
   }
 
   /** Wire the zoom buttons inside an element to some views. Returns a function that brings them up to date. */

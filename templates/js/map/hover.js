@@ -31,7 +31,7 @@
     }
 
     /** Point at a row, or at nothing with -1. */
-    at(row) {
+    pointAt(row) {
       if (row === this.row) return;
       this.row = row;
       this.ring.hidden = this.tip.hidden = row < 0;
@@ -67,7 +67,7 @@
       if (next < 0) return;
       view.moveCamera(map.viewport.revealing(view, points.words[next]));
       view.commitCamera();
-      this.at(next);
+      this.pointAt(next);
       this.liveRegion.textContent = `${this.name.textContent}. ${this.note.textContent}`;
     }
   }

@@ -102,7 +102,7 @@
     show({ camera = this.camera, ...changes }, milliseconds = 0) {
       const before = { ...this.shown, xyz: this.xyz, camera: this.scene?.camera };
       const { points, layout, rotation, word } = Object.assign(this.shown, changes);
-      this.hover.at(-1);
+      this.hover.pointAt(-1);
       if (!layout) return this.#clear();
       this.camera = geometry.constrain(layout.coords[0].length === 3 ? camera : { ...camera, yaw: 0, pitch: 0 });
       this.fitted = this.#memo("fit", [layout.coords, rotation], () => geometry.fit(layout.coords, rotation));
@@ -136,7 +136,7 @@
     moveCamera(camera, { thenCommit = false } = {}) {
       if (!this.scene || same(camera, this.camera)) return;
       this.#stop();
-      this.hover.at(-1);
+      this.hover.pointAt(-1);
       this.camera = camera;
       this.#cameraMoved = true;
       const drawn = this.scene.camera;
@@ -243,7 +243,7 @@
           ? map.viewport.CORNERS[0]
           : map.viewport.emptiestCorner(fitted.xyz, size, config.buttons),
       );
-      this.buttons.dataset.corner = name;
+      this.stage.dataset.corner = name;
       return [[x * size, y * size, ...config.buttons]];
     }
 

@@ -150,7 +150,7 @@
       for (const type of ["pointerover", "focusin"]) {
         root.addEventListener(
           type,
-          () => this.facets.entries().forEach((entry) => this.#load(entry, true).catch(() => {})),
+          () => this.facets.select().forEach((entry) => this.#load(entry, true).catch(() => {})),
           { once: true },
         );
       }
@@ -226,7 +226,7 @@
     async render() {
       this.renders++;
       this.caughtUp = false;
-      const entries = this.facets.entries();
+      const entries = this.facets.select();
       const withNeighbours = Boolean(this.state.get("word") || this.anchored || this.options.open);
       const sameMaps = this.panels.every(({ shownEntry }, index) => shownEntry === entries[index]);
       // A tap is answered at once, even if the lists of neighbours have yet to arrive.
