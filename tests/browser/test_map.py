@@ -11,6 +11,7 @@ import pytest
 import vl_convert
 from playwright.sync_api import expect
 
+from flatwords.figures import theme
 from flatwords.figures.map.points import closeness_text
 from flatwords.metrics.describe import describe_points
 from flatwords.neighbours import make_index
@@ -48,7 +49,8 @@ def shelf():
     sentences = study()[0]
     sentences = replace(sentences, points=sentences.points | {"labels": SCRIPTS * 20, "groups": None})
     senses = [
-        replace(one, facets={"word": word}) for one, word in zip(study(), ["bank", "bat"], strict=False)
+        replace(one, facets={"word": word}, points=one.points | {"groups": ["alone", f"a {word}"] * 30})
+        for one, word in zip(study(), ["bank", "bat"], strict=False)
     ]
     index, points = clumps(["king", "queen", *made_up_words(18)])
     # The queen is a hair from the king, and the rest run down to the bottom right corner.
@@ -511,6 +513,23 @@ def test_a_facet_called_word_leaves_the_chosen_word_alone(visit):
     expect(map_.locator(".map-settings")).to_contain_text("dimensions to 3")
     expect(chosen(map_)).to_have_text("king")
     assert state(map_) == {"by-word": "bat"}
+
+
+def test_a_colour_means_one_group_in_all_of_a_figures_legends(visit):
+    map_ = visit("senses")
+
+    def legend():
+        entries = map_.locator(".map-groups button:visible").all()
+        return {entry.inner_text(): entry.locator("circle").get_attribute("fill") for entry in entries}
+
+    first, second, third = theme.PALETTE[:3]
+    assert legend() == {"alone": first, "a bank": second}
+    map_.get_by_role("button", name="bat", exact=True).click()
+    expect(map_.get_by_role("button", name="a bat")).to_be_visible()
+    assert legend() == {"alone": first, "a bat": third}
+    drawn = json.loads(download(map_, "spec"))["data"]["values"]
+    assert {row["fill"] for row in drawn if row["layer"] == "dot"} == {first, third}
+    assert "space one · PCA · 3-D · bat" in [row.get("text") for row in drawn]
 
 
 def test_long_repeated_labels_in_any_script_fit(visit):

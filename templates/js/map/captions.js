@@ -1,11 +1,11 @@
 /* The text around a figure's maps: scores, verdict, legend, tour and table. It follows figures/map.html. */
 (function (map) {
-  const { element, message, messageParts, svg } = Flatwords;
+  const { element, message, messageParts } = Flatwords;
   const TABLE_PAGE = 200;
   const LONGEST_QUOTE = 60;
 
-  function button(text, onClick, attributes) {
-    const made = element("button", { type: "button", ...attributes }, text);
+  function button(text, onClick) {
+    const made = element("button", { type: "button" }, text);
     made.addEventListener("click", onClick);
     return made;
   }
@@ -45,8 +45,8 @@
   }
 
   /** Above a panel of a grid goes its score. Below goes the chosen word's or, if that is fixed, the tapped one's fate. */
-  function showPanel(panel, { shown, neighbours }, anchored, active) {
-    const { points, layout, word, spot } = shown;
+  function showPanel(panel, { shown, spotted }, anchored, active) {
+    const { points, layout, word } = shown;
     const row = layout ? map.scene.rowOf(points, word) : undefined;
     const title = panel.querySelector(".map-panel-title");
     title.setAttribute("aria-pressed", active);
@@ -56,50 +56,19 @@
       " ",
       element("span", {}, text),
     ];
-    const tapped = neighbours.find((one) => points.words[one.row] === spot);
     const below = panel.querySelector(".map-panel-word");
-    if (anchored) below.replaceChildren(...(tapped ? line(tapped.row, message(`map.fate.${tapped.fate}`)) : []));
+    if (anchored) below.replaceChildren(...(spotted ? line(spotted.row, message(`map.fate.${spotted.fate}`)) : []));
     else below.replaceChildren(...(row === undefined ? [] : line(row, rowScore(shown, row))));
   }
 
-  const legends = new WeakMap();
-
-  /** The legend is also the way to see one group at a time. With more groups than colours it is a menu. */
-  function showGroups(legend, { shown, config }, chosen, pick) {
-    const colours = map.colouring.groupColours(shown.points, config);
-    const groups = [...colours.keys()];
-    if (legends.get(legend) !== JSON.stringify(groups)) {
-      legends.set(legend, JSON.stringify(groups));
-      if (groups.length > config.colours.groups.length) {
-        const options = [
-          ["", message("map.legend.all_groups", { count: groups.length })],
-          ...groups.map((name) => [name, name]),
-        ];
-        const menu = element(
-          "select",
-          { "aria-label": message("map.legend.group") },
-          options.map(([value, text]) => element("option", { value }, text)),
-        );
-        menu.addEventListener("change", () => pick(menu.value));
-        legend.replaceChildren(menu);
-      } else {
-        legend.replaceChildren(
-          ...groups.map((name) => {
-            const swatch = svg(
-              "svg",
-              { viewBox: "0 0 10 10", "aria-hidden": "true" },
-              svg("circle", { cx: 5, cy: 5, r: 5, fill: colours.get(name) }),
-            );
-            const toggle = ({ currentTarget }) => pick(currentTarget.matches("[aria-pressed=true]") ? "" : name);
-            return button([swatch, element("bdi", {}, name)], toggle, { value: name });
-          }),
-        );
-      }
-    }
+  /** The legend has an entry for each group of the figure. Those that this map lacks are hidden. */
+  function showGroups(legend, points, chosen) {
+    const present = new Set(points.groups).add("");
     legend.classList.toggle("has-choice", Boolean(chosen));
-    for (const part of legend.children) {
-      if (part.matches("select")) part.value = chosen;
-      else part.setAttribute("aria-pressed", part.value === chosen);
+    for (const entry of legend.querySelectorAll("button, option")) {
+      entry.hidden = entry.disabled = !present.has(entry.value);
+      if (entry.matches("option")) entry.selected = entry.value === chosen;
+      else entry.setAttribute("aria-pressed", entry.value === chosen);
     }
   }
 
@@ -125,60 +94,26 @@
   }
 
   /** The map as a table, for readers who cannot see it. It grows a page at a time. */
-  function showTable(holder, view, noun, choose) {
-    if (!view.scene) return holder.replaceChildren();
+  function showTable(holder, view, choose) {
     const { points, layout } = view.shown;
-    const rows = view.rowsInFocus();
+    const rows = view.scene ? view.rowsInFocus() : [];
+    const [body, more] = [holder.querySelector("tbody"), holder.lastElementChild];
     const label = (row) => map.labels.shorten(map.scene.labelOf(points, row), 80);
-    const headings = [
-      noun[0].toUpperCase() + noun.slice(1),
-      ...(points.groups ? [message("map.legend.group")] : []),
-      message("map.fate.kept"),
-      message("map.table.nearest"),
-    ];
-    const body = element("tbody");
-    const more = button(message("map.table.more"), addPage);
-    function addPage() {
-      body.append(
-        ...rows.splice(0, TABLE_PAGE).map((row) =>
-          element(
-            "tr",
-            {},
-            element(
-              "th",
-              { scope: "row" },
-              button(label(row), () => choose(points.words[row])),
-            ),
-            points.groups ? element("td", {}, points.groups[row]) : [],
-            element("td", {}, String(layout.kept[row])),
-            element("td", {}, points.neighbours[row].slice(0, 3).map(label).join(", ")),
-          ),
-        ),
-      );
+    const line = (row) => {
+      const name = button(label(row), () => choose(points.words[row]));
+      const group = view.config.groupColours.length ? [points.groups?.[row] ?? ""] : [];
+      const texts = [...group, layout.kept[row], points.neighbours[row].slice(0, 3).map(label).join(", ")];
+      const cells = texts.map((text) => element("td", {}, String(text)));
+      return element("tr", {}, element("th", { scope: "row" }, name), cells);
+    };
+    more.onclick = () => {
+      body.append(...rows.splice(0, TABLE_PAGE).map(line));
       more.hidden = !rows.length;
-    }
-    addPage();
-    const head = element(
-      "thead",
-      {},
-      element(
-        "tr",
-        {},
-        headings.map((text) => element("th", { scope: "col" }, text)),
-      ),
-    );
-    holder.replaceChildren(element("table", {}, head, body), more);
+    };
+    body.replaceChildren();
+    more.onclick();
   }
 
-  map.captions = {
-    quoted,
-    rowScore,
-    scoreParts,
-    showVerdict,
-    showPanel,
-    showGroups,
-    showIsolated,
-    showTour,
-    showTable,
-  };
+  const show = { showVerdict, showPanel, showGroups, showIsolated, showTour, showTable };
+  map.captions = { quoted, rowScore, scoreParts, ...show };
 })((Flatwords.map ??= {}));

@@ -1,14 +1,5 @@
 /* Which colour each dot takes. The colours come from figures/map/style.py. */
 (function (map) {
-  /** Returns a Map from each group, as it first appears, to its colour. */
-  function groupColours(points, { groupColours: dealt, colours }) {
-    const known = new Map(dealt);
-    const names = [...new Set(points.groups ?? [])].filter(Boolean);
-    return new Map(
-      names.map((name, index) => [name, known.get(name) ?? colours.groups[index % colours.groups.length]]),
-    );
-  }
-
   /**
    * Returns {key, ofRow}: a list of {colour, name?}, and each row's index in it. Index 0 is for the rows that
    * `inFocus` rejects, which are drawn faint and beneath the rest. Index 1 is for rows with no category.
@@ -24,11 +15,11 @@
     } else if (by === "group" && points.groups) {
       key[1].colour = ungrouped;
       const indexes = new Map();
-      for (const [name, colour] of groupColours(points, config)) indexes.set(name, key.push({ name, colour }) - 1);
+      for (const [name, colour] of config.groupColours) indexes.set(name, key.push({ name, colour }) - 1);
       indexOf = (row) => indexes.get(points.groups[row]) ?? 1;
     }
     return { key, ofRow: Uint16Array.from(points.words, (_, row) => (inFocus(row) ? indexOf(row) : 0)) };
   }
 
-  map.colouring = { groupColours, assign };
+  map.colouring = { assign };
 })((Flatwords.map ??= {}));

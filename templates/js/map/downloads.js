@@ -1,13 +1,15 @@
 /*
- * A figure's maps as they stand, for its download menu. Each panel is {view, title, notes, facets}.
+ * A figure's maps as they stand, for its download menu.
  * The picture is one Vega-Lite chart (figures/map/spec.py), which this file only supplies with rows.
  */
 (function (map) {
+  const { message } = Flatwords;
   const DASHES = { lost: [5, 3], false: [1.5, 2.5], lengthened: [3, 2] };
   const ALIGNS = { start: "left", middle: "center", end: "right" };
   const LINE_HEIGHT = 19;
   const SWATCH_WIDTH = 16;
   const LONGEST_NAME = 60;
+  const LONGEST_TITLE = 100;
 
   /** Breaks items into lines no wider than `width`. */
   function wrap(items, widthOf, width) {
@@ -30,9 +32,24 @@
 
   const widthOf = (text, bold) => map.labels.measure(`${text} `, `${bold ? "bold " : ""}13px Helvetica, Arial`);
 
-  /** The title and notes, above the stage. */
-  function headingRows({ title, notes, view }, size) {
-    const lines = [title, ...notes].flatMap((text, index) => {
+  /** A panel's title, and then what the page says around it. */
+  function heading({ view, entry, title, word: anchor }, { data: { noun }, state }) {
+    const { points, layout, word, group, box } = view.shown;
+    const { quoted, rowScore, scoreParts } = map.captions;
+    const row = layout ? map.scene.rowOf(points, word) : undefined;
+    const titles = [anchor && title, entry.title, state.get("pick"), group].filter(Boolean);
+    return [
+      titles.map((text) => map.labels.shorten(text, LONGEST_TITLE)).join(" · "),
+      entry.failure ?? scoreParts(layout?.summary, message("map.this_map"), noun).join(""),
+      row !== undefined && `${quoted(map.scene.labelOf(points, row))} ${rowScore(view.shown, row)}`,
+      layout && box && message("map.box.count", { count: view.rowsInFocus().length, noun }),
+      view.scene?.arrows.some(({ kind }) => kind === "lengthened") && message("map.dashed_arrows"),
+    ].filter(Boolean);
+  }
+
+  /** The heading, above the stage. */
+  function headingRows(paragraphs, view, size) {
+    const lines = paragraphs.flatMap((text, index) => {
       const bold = index === 0;
       return wrap(text.split(" "), (word) => widthOf(word, bold), size).map((words) => ({ words, bold }));
     });
@@ -48,7 +65,7 @@
     const named = colouring.key.filter(({ name }, index) => name && used.has(index));
     const fates = ["kept", "lost", "false"].filter((fate) => neighbours.some((one) => one.fate === fate));
     const lines = [
-      fates.map((fate) => [Flatwords.message(`map.fate.${fate}`), colours.marks[fate], shapes[fate]]),
+      fates.map((fate) => [message(`map.fate.${fate}`), colours.marks[fate], shapes[fate]]),
       (named.length <= colours.groups.length ? named : []).map(({ name, colour }) => [name, colour, shapes.picked]),
     ]
       .map((entries) => entries.map(([name, ...symbol]) => [map.labels.shorten(name, LONGEST_NAME), ...symbol]))
@@ -104,12 +121,12 @@
     return [...dots.filter(onStage), ...lines, ...symbols.filter(onStage).reverse(), ...labels];
   }
 
-  function chartRows(panels, size) {
+  function chartRows(figure, panels, size) {
     const rounded = (value) => (typeof value === "number" ? Flatwords.format.rounded(value, 2) : value);
     return panels.flatMap((panel, index) => {
       const { view } = panel;
       const drawn = view.scene ? [...stageRows(view, size), ...legendRows(view, size)] : [];
-      return [...headingRows(panel, size), ...drawn].map((row) =>
+      return [...headingRows(heading(panel, figure), view, size), ...drawn].map((row) =>
         Object.fromEntries([["panel", index], ...Object.entries(row).map(([name, value]) => [name, rounded(value)])]),
       );
     });
@@ -122,7 +139,7 @@
   }
 
   /** A line for each row in focus, and for the chosen word and its neighbours, which come first. */
-  function tableRows({ view, facets }) {
+  function tableRows({ view, entry }) {
     if (!view.scene) return [];
     const { points, layout, word } = view.shown;
     const related = new Map(view.neighbours.map((neighbour) => [neighbour.row, neighbour]));
@@ -130,7 +147,7 @@
     const measure = points.metric === "euclidean" ? "distance" : "cosine";
     const relation = ({ fate, closeness } = {}) => ({ chosen: word, neighbour: fate, [measure]: csvNumber(closeness) });
     return [...new Set([...chosen, ...related.keys(), ...view.rowsInFocus()])].map((row) => ({
-      ...facets,
+      ...entry.facets,
       word: points.words[row],
       ...(points.labels && { label: points.labels[row] }),
       ...(points.groups && { group: points.groups[row] }),
@@ -140,21 +157,24 @@
     }));
   }
 
-  /** Returns what `figure.offer` takes. `panels` is called at each download. */
-  map.downloads = (figure, panels, columns) => {
+  /** Returns what `figure.offer` takes. `panels` are those of widget.js. */
+  map.downloads = (figure, panels) => {
+    const columns = figure.data.columns ?? 1;
     const charts = () => figure.load(figure.data.config.downloadFile);
     return {
       async svg() {
         const [{ chart, size }, embed] = await Promise.all([charts(), figure.vega()]);
         const grid = { ...chart, layout: { ...chart.layout, columns } };
-        const { view } = await embed(Flatwords.element("div"), grid, { data: { rows: chartRows(panels(), size) } });
+        const { view } = await embed(Flatwords.element("div"), grid, {
+          data: { rows: chartRows(figure, panels, size) },
+        });
         return view.toSVG().finally(() => view.finalize());
       },
       async spec() {
         const { spec, size } = await charts();
-        return { ...spec, columns, data: { values: chartRows(panels(), size) } };
+        return { ...spec, columns, data: { values: chartRows(figure, panels, size) } };
       },
-      rows: () => panels().flatMap(tableRows),
+      rows: () => panels.flatMap(tableRows),
     };
   };
 })((Flatwords.map ??= {}));

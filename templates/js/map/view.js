@@ -74,6 +74,11 @@
       return same(this.camera, geometry.HOME) && !this.shown.box;
     }
 
+    /** The neighbour that `spot` names, if it is one. */
+    get spotted() {
+      return this.neighbours.find(({ row }) => this.shown.points.words[row] === this.shown.spot);
+    }
+
     get size() {
       return this.layers.size;
     }

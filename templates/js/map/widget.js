@@ -1,6 +1,7 @@
 /* The figures "map" and "map-grid". The reader changes the state, and `render` makes everything agree with it. */
 (function (map) {
   const { viewport } = map;
+  const { rowOf } = map.scene;
   const { message } = Flatwords;
   const MOVE_MILLISECONDS = 650;
   /** Longer than a double tap, whose second touch must find the map where it was. */
@@ -53,40 +54,26 @@
 
     #declare() {
       const { state, data } = this;
-      const somewhere = (has) => (value) =>
-        !value || !this.#points.size || [...this.#points.values()].some((points) => has(points, value));
-      const isWord = somewhere((points, word) => map.scene.rowOf(points, word) !== undefined);
+      const isWord = (word) =>
+        !word || !this.#points.size || [...this.#points.values()].some((points) => rowOf(points, word) !== undefined);
       const counted = (list) => list.map((_, index) => String(index));
       state.declare("word", data.start.word, isWord);
       state.declare("spot", data.start.spot, isWord);
-      state.declare(
-        "group",
-        data.start.group,
-        somewhere((points, group) => points.groups?.includes(group)),
-      );
+      state.declare("group", data.start.group, ["", ...new Map(data.config.groupColours).keys()]);
       state.declare("pick", data.start.pick, ["", ...this.sets.keys()]);
       state.declare("panel", data.start.panel, counted(data.panels));
       state.declare("tour", 0, counted(data.tour));
       // Until the views show the present state, there is no telling what it leaves off the screen.
-      const onSomePanel = (test) => () => !this.caughtUp || this.panels.some(({ view }) => test(view.shown, view));
-      state.linkOnlyIf(
-        ["group"],
-        onSomePanel(({ group }) => group),
-      );
-      state.linkOnlyIf(
-        ["spot"],
-        onSomePanel(({ points, spot }, view) => view.neighbours.some(({ row }) => points.words[row] === spot)),
-      );
+      const onSomePanel = (test) => () => !this.caughtUp || this.panels.some(({ view }) => test(view));
+      const [hasGroup, hasSpot] = [(view) => view.shown.group, (view) => view.spotted];
+      state.linkOnlyIf(["group"], onSomePanel(hasGroup));
+      state.linkOnlyIf(["spot"], onSomePanel(hasSpot));
     }
 
     #panel(stage, index) {
       const suffix = index ? String(index + 1) : "";
-      const link = map.bindViewState(
-        this.state,
-        suffix,
-        this.data.start[`zoom${suffix}`],
-        () => view.scene?.is3d ?? true,
-      );
+      const is3d = () => view.scene?.is3d ?? true;
+      const link = map.bindViewState(this.state, suffix, this.data.start[`zoom${suffix}`], is3d);
       const choose = (word) => {
         const own = this.anchored ? { spot: word ?? "" } : { word: word ?? "", spot: "" };
         this.state.set({ ...own, panel: index });
@@ -95,7 +82,7 @@
       const box = (drawn) => {
         link.box(drawn);
         // A chosen word outside the box would only fade the words inside. In a grid, other panels still show it.
-        const row = map.scene.rowOf(view.shown.points, view.shown.word);
+        const row = rowOf(view.shown.points, view.shown.word);
         if (drawn && !this.data.columns && row !== undefined && !view.boxSelect.holds(drawn)(row)) choose(null);
       };
       const view = new map.View(stage, this.data.config, { choose, camera: link.camera, box });
@@ -117,11 +104,15 @@
         this.#scrollToAnswer(word);
       };
       // A chosen word's marks would take the labels, and a close-up may have none of the group in sight.
-      this.pickGroup = (group) =>
+      const pickGroup = (group) =>
         state.set({
           group,
           ...(group && { word: "", spot: "", ...cameras((view) => viewport.revealingGroup(view, group)) }),
         });
+      for (const entry of root.querySelectorAll(".map-groups button")) {
+        entry.addEventListener("click", () => pickGroup(entry.value === state.get("group") ? "" : entry.value));
+      }
+      root.querySelector(".map-groups select")?.addEventListener("change", ({ target }) => pickGroup(target.value));
       this.wordPanel = new map.WordPanel(root.querySelector(".map-word"), {
         choose: this.goTo,
         spot: (word) =>
@@ -147,35 +138,12 @@
       this.options = root.querySelector(".map-options");
       this.options.addEventListener("toggle", () => this.render());
       // Neighbour lists are fetched at the first sign of interest, and are usually there by the first tap.
-      for (const type of ["pointerover", "focusin"]) {
-        root.addEventListener(
-          type,
-          () => this.facets.select().forEach((entry) => this.#load(entry, true).catch(() => {})),
-          { once: true },
-        );
-      }
+      const prefetch = () => Promise.allSettled(this.facets.select().map((entry) => this.#load(entry, true)));
+      for (const type of ["pointerover", "focusin"]) root.addEventListener(type, prefetch, { once: true });
 
       state.onChange((changed) => this.#changed(changed));
       figure.onTheme(() => views.forEach((view) => view.restyle()));
-      const described = () => this.panels.map((panel) => this.#describe(panel));
-      figure.offer(map.downloads(figure, described, data.columns ?? 1));
-    }
-
-    /** A panel for downloads, with all that the page says around it. */
-    #describe({ view, entry, title }) {
-      const { noun } = this.data;
-      const { points, layout, word, group, box } = view.shown;
-      const { quoted, rowScore, scoreParts } = map.captions;
-      const row = layout ? map.scene.rowOf(points, word) : undefined;
-      const notes = [
-        entry.failure ?? scoreParts(layout?.summary, message("map.this_map"), noun).join(""),
-        row !== undefined && `${quoted(map.scene.labelOf(points, row))} ${rowScore(view.shown, row)}`,
-        layout && box && message("map.box.count", { count: view.rowsInFocus().length, noun }),
-        view.scene?.arrows.some(({ kind }) => kind === "lengthened") && message("map.dashed_arrows"),
-      ];
-      const titles = [this.anchored && title, entry.title, this.state.get("pick"), group].filter(Boolean);
-      const heading = titles.map((text) => map.labels.shorten(text, 100)).join(" · ");
-      return { view, facets: entry.facets, title: heading, notes: notes.filter(Boolean) };
+      figure.offer(map.downloads(figure, this.panels));
     }
 
     /** After a word is chosen, scroll if need be, so that its map and its score are on screen together. */
@@ -185,11 +153,10 @@
       const scroll = () => {
         if (!this.caughtUp) return this.#scrollToAnswer(this.root.dataset.loading !== "failed" && word);
         const { stage } = this.active;
+        // A panel of a grid carries its own score, and the grid's lists are too far below to show with it.
         const panel = stage.closest(".map-panel");
-        const parts = panel
-          ? [panel, panel, panel]
-          : [stage, ...this.root.querySelectorAll(".map-word-head, .map-word")];
-        const [picture, lists, answer] = parts.map((part) => part.getBoundingClientRect());
+        const box = (part) => (panel ?? this.root.querySelector(part)).getBoundingClientRect();
+        const [picture, answer, lists] = [".map-stage", ".map-word-head", ".map-word"].map(box);
         const overflow = (...boxes) => Math.max(...boxes.map(({ bottom }) => bottom)) + 8 - innerHeight;
         if (picture.top >= 0 && overflow(picture, answer) <= 0) return;
         // Show as much of the neighbour lists as fits under the map.
@@ -274,10 +241,8 @@
 
       const { title, failure = "" } = panel.entry;
       Object.assign(stage.querySelector(".map-failure"), { hidden: !failure, textContent: failure });
-      stage.setAttribute(
-        "aria-label",
-        message(view.scene?.is3d ? "map.stage_3d" : "map.stage_2d", { title, noun: data.noun }),
-      );
+      const name = message(view.scene?.is3d ? "map.stage_3d" : "map.stage_2d", { title, noun: data.noun });
+      stage.setAttribute("aria-label", name);
       // The same region of another layout may well be empty.
       return switched && view.scene && panel.subject ? link.textOf(viewport.centredOn(view, panel.subject)) : {};
     }
@@ -288,24 +253,20 @@
       const { captions } = map;
       const each = (selector, show) => root.querySelectorAll(selector).forEach(show);
       root.querySelector(".map").dataset.colour = state.get("colour");
-      captions.showVerdict(
-        root,
-        this.anchored ? message("map.this_map") : title,
-        data.noun,
-        view.shown.layout?.summary,
-      );
+      const subject = this.anchored ? message("map.this_map") : title;
+      captions.showVerdict(root, subject, data.noun, view.shown.layout?.summary);
       this.wordPanel.show(view);
       each(".map-panel", (panel, index) =>
         captions.showPanel(panel, this.panels[index].view, this.anchored, this.panels[index] === this.active),
       );
-      each(".map-groups", (legend) => captions.showGroups(legend, view, state.get("group"), this.pickGroup));
+      each(".map-groups", (legend) => captions.showGroups(legend, view.shown.points, state.get("group")));
       each(".map-placements", (legend) => (legend.hidden = state.get("colour") !== "placement"));
       each(".map-isolated", (line) => captions.showIsolated(line, view, data.noun, () => view.reset()));
       each(".map-tour", (tour) => captions.showTour(tour, data.tour, state));
       // Rebuilding the table under a reader who has just chosen a word from it would lose their place.
       if (this.options.open && this.caughtUp && this.tabled !== view.colouring) {
         this.tabled = view.colouring;
-        captions.showTable(root.querySelector(".map-table"), view, data.noun, this.goTo);
+        captions.showTable(root.querySelector(".map-table"), view, this.goTo);
       }
     }
   }

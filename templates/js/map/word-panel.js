@@ -37,7 +37,7 @@
       this.on.choose(word);
     }
 
-    show({ shown, neighbours }) {
+    show({ shown, neighbours, spotted }) {
       const { root } = this;
       const { points, layout, word, spot } = shown;
       const opening = !this.opened;
@@ -81,7 +81,6 @@
       }
       this.buttons.forEach((button, row) => button.setAttribute("aria-pressed", points.words[row] === spot));
 
-      const spotted = neighbours.find(({ row }) => points.words[row] === spot);
       if (spotted) {
         announcement = explanation(shown, chosen, spotted, neighbours.indexOf(spotted));
         const onwards = element(

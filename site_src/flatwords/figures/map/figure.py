@@ -141,8 +141,9 @@ def draw_map(
         start=replace(start, colour=colour(start)),
         tour=tour,
         controls=[control for control in controls if control["facet"] in choices.controls],
-        groups={group: colours[group] for group in style.groups_of(maps[start.index].points)},
-        any_groups=bool(colours),
+        group_colours=colours,
+        opening_groups=style.groups_of(maps[start.index].points),
+        group_menu=any(len(set(map_.points["groups"] or []) - {""}) > len(theme.PALETTE) for map_ in maps),
     )
     picture = still(replace(start, spot=""), [MEDIUM], lone=True)
     preview = render("map-preview.svg", still=picture, style=style, theme=theme) if picture else None
