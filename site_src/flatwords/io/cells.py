@@ -65,7 +65,7 @@ def list_numbers(text: str) -> str:
 
 def kind_of(cell: Any) -> Kind:
     """Tell what a cell holds, whether it was read as text or has a type of its own."""
-    if isinstance(cell, list) or getattr(cell, "ndim", 0):
+    if isinstance(cell, list) or getattr(cell, "shape", False):
         return "list" if len(cell) and kind_of(cell[0]) != "text" else "empty"
     text = text_of(cell)
     if not text:

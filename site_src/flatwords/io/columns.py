@@ -72,7 +72,7 @@ def is_numbered(names: Iterable[str]) -> bool:
 
 def parse_choices(options: Iterable[str]) -> list[tuple[str, str]]:
     """Read the values of `--column`."""
-    choices = []
+    choices: list[tuple[str, str]] = []
     for option in options:
         role, equals, name = option.partition("=")
         if not equals or role not in ROLES:

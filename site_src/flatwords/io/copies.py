@@ -25,7 +25,7 @@ def layout_copy(coords: Mapping[str, Sequence[float]], labels: Mapping[str, str]
     )
 
 
-def _csv(rows: Iterable[Sequence[str | float]]) -> bytes:
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()

@@ -49,7 +49,7 @@ def open_rows(source: Source, files: Sequence[Path]) -> Iterator[Rows]:
         raise FlatwordsError(f'"{source.name}" is not a table of word vectors. Choose from: {names}.')
     with ExitStack() as stack:
         if files[0].suffix == ".safetensors" and len(files) > 1:
-            rows = transformer_rows(*files)
+            rows = transformer_rows(files[0], files[1])
         elif (found := _vocabulary_rows(files[0], source.encoding, stack)) is None:
             rows = _table_rows(source, files, stack)
         elif len(files) == 1:

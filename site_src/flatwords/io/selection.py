@@ -247,8 +247,8 @@ def take(vectors: Vectors, rows: Sequence[int]) -> Selection:
     values: dict[str, Any] = {one.name: getattr(vectors, one.name) for one in fields(Vectors)}
     for name in ("words", "labels", "groups", "counts", "positions"):
         values[name] = values[name] and [values[name][row] for row in rows]
-    columns = [column.take(rows) for column in vectors.columns]
-    return Selection(**values | {"matrix": vectors.matrix[list(rows)], "columns": columns})
+    values |= {"matrix": vectors.matrix[list(rows)], "columns": [one.take(rows) for one in vectors.columns]}
+    return Selection(**values)
 
 
 def _casefolded(words: frozenset[str]) -> frozenset[str]:

@@ -59,7 +59,7 @@ def read_word_list(
     """
     reading = _Reading(path, first_fit, [])
     rows, notes = [row for row in _read_rows(path, encoding, reading.notes) if row.filled], reading.notes
-    entries = rows and (_chosen_entries(rows, choices, notes) or _entries(rows, reading))
+    entries = _chosen_entries(rows, choices, notes) or _entries(rows, reading) if rows else []
 
     unique: dict[str, Entry] = {}
     group_spellings: dict[str, str] = {}

@@ -169,7 +169,7 @@ def _is_filled(cell: Any) -> bool:
     return cell.strip() not in ("", "[]", "None") if isinstance(cell, str) else kind_of(cell) != "empty"
 
 
-def _numbers(cells: Sequence[Any]) -> Sequence[Any] | None:
+def _numbers(cells: Sequence[Any]) -> Any:
     """Return a row's numbers, still as text if they were read so. None if it has none."""
     if not any(map(_is_filled, cells)):
         return None
