@@ -1,0 +1,1 @@
+"""Finding, naming and testing topics: arrays and strings in, values out."""

@@ -1,0 +1,47 @@
+"""Words that say nothing of a subject, with which no name should begin or end.
+
+They only polish names. In a language that has no list here, words that all topics use alike are still left out.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+FUNCTION_WORDS = {
+    "en": """a about above after again against ago all already also am an and any anyone anything are aren't as at
+        be because been before being between both but by can can't cannot cant could couldn't did didn't do does
+        doesn't doing don't dont during each even ever every few for from get gets getting got had has hasn't have
+        haven't having he her here hers him his how however i i'd i'll i'm i've if in into is isn't it it's its
+        just let like many may me might more most much must my myself need needs no nor not now of on once only onto or other
+        our ours please said same says she should since so some someone something still such than that that's the their
+        them then there there's these they this those though through to too under until upon very via want was
+        wasn't we were what what's when where whether which while who whom whose why will with within without
+        won't would yet you your""",
+    "de": """aber alle als also am an auch auf aus bei beim bereits bin bis da damit dann das dass dem den denn der
+        des die dies diese diesem diesen dieser dieses doch du durch ein eine einem einen einer eines er es etwa
+        für gegen gibt habe haben hat hatte hatten ich ihm ihn ihr ihre ihrem ihren ihrer im immer in ins ist ja
+        jetzt kann kein keine können laut man mehr mein meine mich mir mit muss nach nicht noch nun nur ob oder
+        ohne sagt sagte schon sehr sei seien sein seine seinem seinen seiner seit sich sie sind so soll sollen
+        sowie um und uns unter viel vom von vor war waren was weil wenn wer werde werden wie wieder will wir wird
+        wo worden wurde wurden zu zum zur zwischen über""",
+    "fr": """a ai au aussi aux avec avez avoir c'est ce ces cet cette comme comment d'un d'une dans de des donc du
+        elle elles en est et faire fait il ils j'ai je la le les leur leurs lui ma mais me mes moi mon n'est ne nos
+        notre nous on ont ou où par pas peut peux plus pour pourquoi qu'il quand que quel quelle qui sa sans se
+        ses si son sont suis sur tous tout très un une vos votre vous y à été être""",
+    "es": """a al como con cuando cómo de del desde donde el ella en entre era es esta este esto está están fue ha
+        han hay he la las le les lo los me mi mis muy más no nos o para pero por porque puede puedo que qué se ser
+        si sin sobre son su sus también te tengo tiene todo tu un una uno y ya yo él""",
+}
+LEAST_SHARE = 0.4
+"""A list applies if it covers this much of what the best list does, or English "war" would be taken as German."""
+
+ENDINGS_ONLY = frozenset({"up", "out", "off", "down", "back", "over"})
+"""These end good names, as in "top up", and begin none."""
+
+
+def function_words(tokens: Iterable[str]) -> set[str]:
+    """Return the function words of the languages that these case-folded tokens are written in."""
+    counts = Counter(tokens)
+    lists = [set(words.casefold().split()) for words in FUNCTION_WORDS.values()]
+    covered = [sum(counts[word] for word in words) for words in lists]
+    least = max(max(covered) * LEAST_SHARE, counts.total() / 20)
+    return set().union(*(words for words, count in zip(lists, covered, strict=True) if count >= least))
