@@ -27,13 +27,13 @@ class Cost:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
-def python(*arguments, **environment):
+def python(*arguments, executable=sys.executable, **environment):
     """Run Python with these arguments and extra environment variables, and return what it cost."""
     variables = os.environ | {name: str(value) for name, value in environment.items()}
     with tempfile.TemporaryFile("w+") as output:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            [sys.executable, *map(str, arguments)], env=variables, stdout=output, stderr=subprocess.STDOUT
+            [executable, *map(str, arguments)], env=variables, stdout=output, stderr=subprocess.STDOUT
         )
         family, listed = [process], started
         while process.poll() is None:

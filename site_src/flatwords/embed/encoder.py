@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from flatwords.embed.models import ModelFiles
@@ -42,6 +41,12 @@ class SentenceEncoder:
     """A loaded model. A text's vector depends neither on the texts beside it nor on the number of cores."""
 
     def __init__(self, files: ModelFiles) -> None:
+        try:
+            import onnxruntime
+        except ImportError as error:
+            raise FlatwordsError(
+                "Sentence models need onnxruntime, which is not installed. On macOS 12, use Python 3.12."
+            ) from error
         self._weights, self._settings = files.weights, files.settings
         self._tokenizer = load_tokenizer(files.tokenizer)
         options = onnxruntime.SessionOptions()
@@ -85,7 +90,9 @@ class SentenceEncoder:
         by_text = [self.pieces(text) for text in texts]
         pieces = [piece for own in by_text for piece in own]
         batches = self._batches(pieces)
-        found = threads.map(lambda batch: self._run(np.array([pieces[at] for at in batch], np.int64)), batches)
+        found = threads.map(
+            lambda batch: self._run(np.array([pieces[at] for at in batch], np.int64)), batches
+        )
         vectors = np.concatenate(list(found))[np.argsort(np.concatenate(batches))]
         ends = np.cumsum([len(own) for own in by_text])
         return self._normalised(np.array([own.mean(axis=0) for own in np.split(vectors, ends[:-1])]))

@@ -7,6 +7,7 @@ Importing this module loads no numerical library and no hub client.
 import json
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -75,8 +76,8 @@ class ModelFiles:
     settings: ModelSettings
 
 
-# The English export has no sentence-transformers files, and its original's could change under the pin.
-PINNED_SETTINGS = {ENGLISH: ModelSettings(256, normalise=True)}
+# Stated here so that a default needs two files, and no network once it has them.
+PINNED_SETTINGS = {ENGLISH: ModelSettings(256, normalise=True), MULTILINGUAL: ModelSettings(128)}
 
 
 def default_model(language: str = "en") -> str:
@@ -119,8 +120,10 @@ def model_files(model: str | Path) -> ModelFiles:
         return ModelFiles(_weights(model, model), model / TOKENIZER, _settings(model))
     name = pin_model(model)
     if name in PINNED_SETTINGS:
-        folder = _download(name, TOKENIZER, WEIGHTS[0])
-        return ModelFiles(_weights(folder, name), folder / TOKENIZER, PINNED_SETTINGS[name])
+        from huggingface_hub import hf_hub_download
+
+        files = [_ask_hub(hf_hub_download, name, filename=file) for file in (WEIGHTS[0], TOKENIZER)]
+        return ModelFiles(files[0], files[1], PINNED_SETTINGS[name])
     for weights in WEIGHTS:
         folder = _download(name, TOKENIZER, *SETTINGS_FILES, weights, f"{weights}?data")
         if (folder / weights).is_file():
@@ -196,15 +199,15 @@ def _download(name: str, *patterns: str) -> Path:
     """Bring those of a repository's files that match into Hugging Face's cache. Returns their folder."""
     from huggingface_hub import snapshot_download
 
+    return _ask_hub(snapshot_download, name, allow_patterns=list(patterns))
+
+
+def _ask_hub(download: Callable[..., Any], name: str, **which: Any) -> Path:
     repository, _, revision = name.partition("@")
     offline = bool(os.environ.get("FLATWORDS_OFFLINE"))
     try:
-        folder = snapshot_download(
-            repository,
-            revision=revision or None,
-            allow_patterns=list(patterns),
-            local_files_only=offline,
-            token=False,
+        return Path(
+            download(repository, revision=revision or None, local_files_only=offline, token=False, **which)
         )
     except Exception as error:  # The hub lets through the errors of whichever HTTP library it uses.
         cause = "FLATWORDS_OFFLINE is set" if offline else type(error).__name__
@@ -212,4 +215,3 @@ def _download(name: str, *patterns: str) -> Path:
             f"The model {name} could not be downloaded from Hugging Face ({cause}). "
             "Check its name, your connection, and that it needs no login."
         ) from error
-    return Path(folder)

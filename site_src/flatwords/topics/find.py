@@ -35,7 +35,7 @@ def find_topics(
     `texts` has a text for each row, or with `vocabulary` a word; without it the topics have no names.
     No name or phrase holds a word of `blocked`, in any case.
     """
-    first, place = distinct_rows(index.vectors)
+    first, place = distinct_rows(index)
     if len(first) < FEWEST_ROWS:
         return _no_topics("too_few" if len(index) < FEWEST_ROWS else "alike")
     sample = distinct_sample(index, first, place)
@@ -43,7 +43,9 @@ def find_topics(
     hierarchy = build_hierarchy(sample.vectors, graph, resolution)
     random = np.random.default_rng(seed)
     stability = cluster_stability(sample, hierarchy, resolution, random)
-    control = control_stability(sample.vectors, index.metric, hierarchy.sizes / len(first), resolution, random)
+    control = control_stability(
+        sample.vectors, index.metric, hierarchy.sizes / len(first), resolution, random
+    )
     real = beats_control(stability, control)
     counts = choose_levels(hierarchy, stability, real)
     if not counts:
@@ -57,7 +59,10 @@ def find_topics(
         by_size = np.argsort(-sizes, kind="stable")
         labels = np.argsort(by_size)[refined]
         means = centres(sample.vectors, labels)
-        members, nearest = _central_first(sample.vectors, labels, means), _nearest_topics(graph, labels, means)
+        members, nearest = (
+            _central_first(sample.vectors, labels, means),
+            _nearest_topics(graph, labels, means),
+        )
         level: list[Topic] = []
         for topic, rows in enumerate(members):
             cluster = hierarchy.cuts[count][by_size[topic]]

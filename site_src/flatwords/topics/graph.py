@@ -30,11 +30,10 @@ def search_depth(rows: int) -> int:
     return min(rows - 1, link_count(rows) * 3 // 2 + 3)
 
 
-def distinct_rows(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return a row for each distinct vector, in an order set by their bytes, and every row's place among them."""
-    as_bytes = np.ascontiguousarray(vectors).view(f"V{vectors.shape[1] * vectors.itemsize}").ravel()
-    _, first, place = np.unique(as_bytes, return_index=True, return_inverse=True)
-    return first, place
+def distinct_rows(index: NeighbourIndex) -> tuple[np.ndarray, np.ndarray]:
+    """Return a row for each distinct vector, shuffled by content, and every row's place among them."""
+    place = np.random.default_rng(0).permutation(index.content_ranks.max() + 1)[index.content_ranks]
+    return np.unique(place, return_index=True)[1], place
 
 
 def distinct_sample(index: NeighbourIndex, first: np.ndarray, place: np.ndarray) -> Sample:

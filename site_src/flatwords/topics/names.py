@@ -62,7 +62,9 @@ def name_by_phrases(
     """
     finest = labelings[-1]
     members = [np.flatnonzero(finest == topic) for topic in range(len(levels[-1]))]
-    read = np.concatenate([rows[np.argsort(-copies[rows], kind="stable")[:TEXTS_PER_TOPIC]] for rows in members])
+    read = np.concatenate(
+        [rows[np.argsort(-copies[rows], kind="stable")[:TEXTS_PER_TOPIC]] for rows in members]
+    )
     # One answer given a thousand times should count for more than one text, but not drown all others.
     weights = np.sqrt(copies[read]) * np.maximum(np.bincount(finest) / TEXTS_PER_TOPIC, 1)[finest[read]]
     phrases = find_phrases([texts[row] for row in read])
@@ -73,7 +75,9 @@ def name_by_phrases(
 
     def choose(level: int, topic: int) -> tuple[list[str], int]:
         inside = labelings[level][read] == topic
-        scores = fitness * _f_scores(by_text[inside].T @ weights[inside], totals, weights[inside].sum(), weights.sum())
+        scores = fitness * _f_scores(
+            by_text[inside].T @ weights[inside], totals, weights[inside].sum(), weights.sum()
+        )
         best = np.argsort(-scores, kind="stable")[:CANDIDATES]
         best = best[[scores[at] > 0 and not is_blocked(phrases.tokens[at]) for at in best]]
         holders = phrases.texts[:, best]
@@ -114,14 +118,18 @@ def _fitness(phrases: Phrases, finest: np.ndarray) -> np.ndarray:
         if is_unspaced(tokens[0]):
             return 0 if {tokens[0], tokens[-1]} & empty else min(len(tokens), 3) / 2
         edges = (tokens[0], tokens[-1])
-        if tokens[0] in ENDINGS_ONLY or any(edge in empty or (len(edge) < 2 and edge.isascii()) for edge in edges):
+        if tokens[0] in ENDINGS_ONLY or any(
+            edge in empty or (len(edge) < 2 and edge.isascii()) for edge in edges
+        ):
             return 0
         return LENGTH_BONUS if len(tokens) > 1 else 1
 
     return np.array([weight(tokens) for tokens in phrases.tokens])
 
 
-def _varied(tokens: list[tuple[str, ...]], scores: np.ndarray, held: np.ndarray) -> Iterator[tuple[int, float]]:
+def _varied(
+    tokens: list[tuple[str, ...]], scores: np.ndarray, held: np.ndarray
+) -> Iterator[tuple[int, float]]:
     """Yield the best phrases and their scores, without repeating a word, and favouring texts not yet covered."""
     open_, covered = np.ones(len(tokens), bool), np.zeros(len(held), bool)
     for _ in range(KEPT_PHRASES):

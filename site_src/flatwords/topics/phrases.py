@@ -71,7 +71,9 @@ def token_runs(texts: Sequence[str]) -> list[list[list[str]]]:
     texts = [html.unescape(text[:MOST_CHARACTERS]) for text in texts]
     texts = [NOT_PROSE.sub(".", unicodedata.normalize("NFC", text)) for text in texts]
     # Python's \w leaves out combining marks and joiners, without which Hindi or Persian words fall apart.
-    marks = "".join(sign for sign in set().union(*texts) if unicodedata.category(sign)[0] == "M") + "\u200c\u200d"
+    marks = (
+        "".join(sign for sign in set().union(*texts) if unicodedata.category(sign)[0] == "M") + "\u200c\u200d"
+    )
     letters = rf"[^\W_{UNSPACED}]+(?:[{marks}]+[^\W_{UNSPACED}]*)*"
     word = rf"(?<![^\W_{UNSPACED}])(?<!\d-)(?=\d*[^\W\d_{UNSPACED}]){letters}(?:['’&-]{letters})*"
     character = rf"[{UNSPACED}][{marks}]*"
@@ -95,7 +97,9 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     ]
     columns = np.fromiter((number for own in found for number in own), np.int32)
     starts = np.cumsum([0, *map(len, found)])
-    table = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(numbers)))
+    table = sparse.csr_matrix(
+        (np.ones(len(columns), np.float32), columns, starts), (len(texts), len(numbers))
+    )
     shared = np.bincount(columns, minlength=len(numbers)) > 1
     return Phrases([phrase for phrase, at in numbers.items() if shared[at]], table[:, shared].tocsc(), runs)
 

@@ -42,7 +42,9 @@ def gaussian_like(vectors: np.ndarray, rows: int, random: np.random.Generator) -
     """Draw rows from the one Gaussian that has the vectors' mean and covariance."""
     chosen = vectors[random.permutation(len(vectors))[:COVARIANCE_ROWS]]
     mean = chosen.mean(axis=0)
-    return random.standard_normal((rows, len(chosen)), np.float32) @ (chosen - mean) / len(chosen) ** 0.5 + mean
+    return (
+        random.standard_normal((rows, len(chosen)), np.float32) @ (chosen - mean) / len(chosen) ** 0.5 + mean
+    )
 
 
 def control_stability(
