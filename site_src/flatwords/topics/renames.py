@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from flatwords.topics.records import NAME_SEPARATOR, Topic, Topics
 
-LEAST_FIT = 0.6
+LEAST_FIT = 0.75
 LEAST_LEAD = 0.15
 RANK_DECAY = 0.93
 
