@@ -117,6 +117,8 @@ def _fitness(phrases: Phrases, finest: np.ndarray) -> np.ndarray:
     def weight(tokens: tuple[str, ...]) -> float:
         if is_unspaced(tokens[0]):
             return 0 if {tokens[0], tokens[-1]} & empty else min(len(tokens), 3) / 2
+        if tokens[-1].endswith("'s"):
+            return 0
         edges = (tokens[0], tokens[-1])
         if tokens[0] in ENDINGS_ONLY or any(
             edge in empty or (len(edge) < 2 and edge.isascii()) for edge in edges
@@ -143,7 +145,7 @@ def _varied(
             for at in np.flatnonzero(open_ & (uses >= COMPLETING_SHARE * uses[best]))
             if f" {' '.join(tokens[best])} " in f" {' '.join(tokens[at])} "
         ]
-        best = max(completions, key=lambda at: len(tokens[at]))
+        best = int(max(completions, key=lambda at: len(tokens[at])))
         yield best, score
         covered |= held[:, best]
         open_ &= [not any(_same_stem(a, b) for a in tokens[best] for b in other) for other in tokens]
