@@ -4,6 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
+from flatwords.topics.records import Placement, Topics
+
 NEIGHBOURS = 10
 """How many neighbours the headline score counts. Under 12 words, the nearer half of the others count."""
 
@@ -16,6 +18,9 @@ Role = Literal["vector", "word", "text", "label", "group", "link", "show", "id",
 
 MAX_WORDS = 20_000
 """The most words that one map may hold."""
+
+EXACT_ROWS = 20_000
+"""A map of more rows is computed on all cores, and so its seed need not repeat it."""
 
 Metric = Literal["cosine", "euclidean"]
 """What "near" means in the full space."""
@@ -60,7 +65,9 @@ class Details(TypedDict, total=False):
     """What a table says of each row, besides its label and group."""
 
     texts: list[str]
-    """The whole text, where a row has a shorter label too."""
+    """The whole texts, where rows have shorter labels."""
+    rows: list[int]
+    """Each row's number in its file, from 1, unless its name or its place in the list says so."""
     links: list[str]
     """An http(s) address, or "" for none."""
     columns: dict[str, list[str]]
@@ -150,6 +157,10 @@ class Map:
     layout: Layout
     points: Points
     space_title: str
+    topics: Topics | None = None
+    """None unless the study asks for them."""
+    placements: list[list[Placement]] | None = None
+    """How this layout draws each topic, laid out like `topics["levels"]`."""
 
 
 class Neighbour(NamedTuple):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from flatwords.embed import corpus
 from flatwords.embed.corpus import read_corpus, tokenise
 from flatwords.errors import FlatwordsError
 
@@ -53,7 +52,7 @@ def test_a_folder_and_its_archives_read_alike(tmp_path, packing):
 
 
 def test_refusals(tmp_path, monkeypatch):
-    monkeypatch.setattr(corpus, "MAX_TEXT_BYTES", 1000)
+    monkeypatch.setattr("flatwords.io.documents.MAX_TEXT_BYTES", 1000)
     for name, content, cause in [
         ("cut.txt.gz", gzip.compress(b"many words")[:-9], "cut off"),
         ("bad.zip", b"words", "cannot be read"),

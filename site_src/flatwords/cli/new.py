@@ -1,4 +1,4 @@
-"""`flatwords new`: start a report on an author's own vectors and words."""
+"""`flatwords new`: start a report on an author's own texts, vectors or words."""
 
 import argparse
 from pathlib import Path
@@ -7,12 +7,22 @@ from flatwords.cli.options import add_table_options
 from flatwords.errors import FlatwordsError
 from flatwords.terminal import pasteable
 
-NOUNS = ("word", "sentence", "document", "product", "data point")
+NOUNS = ("word", "sentence", "text", "answer", "document", "product", "data point")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     parser.add_argument("folder", type=Path, metavar="DIR", help="where the report goes")
+    parser.add_argument(
+        "--texts",
+        metavar="FILE_OR_FOLDER",
+        help="texts to embed and map: a table, a file with one a line, or a folder with one a file",
+    )
+    parser.add_argument(
+        "--model",
+        metavar="NAME",
+        help="the sentence model for --texts: a Hugging Face name or a folder (default: one for --language)",
+    )
     parser.add_argument(
         "--vectors",
         action="append",
@@ -48,9 +58,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--title", metavar="TEXT", help="the report's title")
     parser.add_argument("--author", metavar="TEXT", default="", help="your name, for the foot of each page")
-    parser.add_argument("--language", metavar="TAG", help="the pages' language (default: en)")
     parser.add_argument(
-        "--noun", choices=NOUNS, help="what the pages call a row (default: word or data point)"
+        "--language", metavar="TAG", help="the language of the pages and the texts (default: en)"
+    )
+    parser.add_argument(
+        "--noun", choices=NOUNS, help="what the pages call a row (default: word, text or data point)"
     )
     parser.add_argument(
         "--publish-vectors",
@@ -63,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Check the author's files against each other, and write a report on them."""
     from flatwords.cli.remarks import say
-    from flatwords.cli.starter.materials import gather
+    from flatwords.cli.starter.materials import gather, texts_source, vector_sources
     from flatwords.cli.starter.render import Metadata, starter_files
     from flatwords.cli.starter.write import refuse_existing_report, write_new
     from flatwords.io.columns import parse_choices
@@ -75,9 +87,12 @@ def run(arguments: argparse.Namespace) -> int:
     metadata = Metadata(
         arguments.title, arguments.author, arguments.language, arguments.noun, arguments.publish_vectors
     )
+    if arguments.texts:
+        sources = [texts_source(arguments.texts, arguments.model, arguments.language)]
+    else:
+        sources = vector_sources(arguments.vectors or ["wikitext"], arguments.labels)
     materials = gather(
-        arguments.vectors or ["wikitext"],
-        arguments.labels,
+        sources,
         words=arguments.words,
         top=arguments.top,
         coords=arguments.coords,
@@ -86,6 +101,12 @@ def run(arguments: argparse.Namespace) -> int:
         encoding=arguments.encoding,
         metric=arguments.metric,
     )
+    if (source := sources[0]).model:
+        from flatwords.embed.readability import check_readable
+
+        # The test is a rule of thumb, so it refuses only a model that the author did not choose.
+        texts = materials.selections[0].texts or []
+        materials.remarks += check_readable(texts, source.model, source.title, refuse=not arguments.model)
     notes = write_new(folder, starter_files(folder, materials, metadata))
     notes += start_allow_list(folder, [arguments.words, arguments.coords])
     build = ["flatwords", "build", str(folder), *(["--data", str(arguments.data)] if arguments.data else [])]
@@ -104,9 +125,18 @@ def run(arguments: argparse.Namespace) -> int:
 def _refuse_contradictions(arguments: argparse.Namespace) -> None:
     if arguments.words and arguments.top is not None:
         raise FlatwordsError("--words and --top each choose what to plot. Leave one out.")
+    if arguments.texts and (arguments.vectors or arguments.labels):
+        raise FlatwordsError(
+            "--texts makes its own vectors, so it cannot go with --vectors or --labels. "
+            "For texts that have vectors already, give the table to --vectors, or the texts to --labels."
+        )
+    if arguments.model and not arguments.texts:
+        raise FlatwordsError(
+            "--model embeds texts. Give it some with --texts, or name vectors with --vectors."
+        )
     if len(arguments.labels) not in (0, 1, len(arguments.vectors)):
         raise FlatwordsError("Give --labels once for all the --vectors, or once for each, in the same order.")
-    if arguments.coords and not arguments.vectors:
+    if arguments.coords and not (arguments.vectors or arguments.texts):
         raise FlatwordsError(
             "A layout is scored against the vectors that it was made from. Name them with --vectors."
         )

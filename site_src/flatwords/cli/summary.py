@@ -6,17 +6,23 @@ from time import perf_counter
 
 from flatwords.building import Outcome, Request, build
 from flatwords.cli.remarks import on_list, on_picking, say
-from flatwords.pipeline.jobs import MapTask, PointsTask
+from flatwords.pipeline.jobs import MapTask, PointsTask, TopicsTask
 from flatwords.pipeline.plan import word_list
 from flatwords.pipeline.sources import source_name, space_title
 from flatwords.pipeline.store import unused_folder
+
+WHY_NO_TOPICS = {
+    "too_few": "there are too few rows",
+    "alike": "the rows are too much alike",
+    "no_clusters": "no group holds together better than noise does",
+}
 
 
 def build_and_summarise(request: Request, address: str | None = None) -> None:
     """Build, and print what happened. `address` is where the site is being served, if it is."""
     started = perf_counter()
     outcome = build(request)
-    lines = [*_remarks(outcome), *_on_results(outcome, request)]
+    lines = [*_remarks(outcome), *_on_topics(outcome), *_on_results(outcome, request)]
     page = address or request.output / "index.html"
     if outcome.files is None:
         lines.append(f"The site is up to date ({perf_counter() - started:.1f} s). Open {page}")
@@ -48,6 +54,28 @@ def _remarks(outcome: Outcome) -> Iterator[str]:
         yield from on_picking(
             space_title(report, space), source, points["picked"], len(points["words"]), by_order
         )
+
+
+def _on_topics(outcome: Outcome) -> Iterator[str]:
+    """Count the topics that this build found, and say at every build which of the author's names do not fit."""
+    results = outcome.results
+    for job in outcome.computed:
+        if isinstance(job.task, TopicsTask):
+            found, title = results.value(job.key), space_title(results.report, job.task.pick.space)
+            counts = ", then ".join(f"{len(level):,}" for level in found["levels"])
+            yield f"Topics in {title}: {counts or 'none, since ' + WHY_NO_TOPICS[found['why_none']]}."
+    for name, study in results.report.settings.maps.items():
+        if not study.topic_names:
+            continue
+        keys = dict.fromkeys(planned.topics for planned in results.plan.studies[name] if planned.topics)
+        renamed = [results.renamed_topics(name, key) for key in keys]
+        for old, new in study.topic_names.items():
+            if all(old in one.unfit for one in renamed):
+                likely = " or ".join(f'"{other}"' for one in renamed[:1] for other in one.unfit[old])
+                advice = f"Is it now {likely}?" if likely else "Copy a name from the site."
+                yield f'topic_names: no topic fits "{old}", so the name "{new}" is not used. {advice}'
+            for now in {one.followed[old] for one in renamed if old in one.followed}:
+                yield f'topic_names: "{new}" stays with the topic that was "{old}" and is now "{now}".'
 
 
 def _on_results(outcome: Outcome, request: Request) -> Iterator[str]:
@@ -85,6 +113,9 @@ def _what_is_public(outcome: Outcome) -> str:
     shown = (
         f"its text, and {_counted(made['data/maps'], 'map')} with words, groups, scores and neighbour lists"
     )
+    spaces_read = results.report.settings.spaces.values()
+    if any(space.model or "text" in (space.columns or ()) for space in spaces_read):
+        shown += ", and every plotted text in full"
     if made["data/experiments"]:
         shown += f", and the results of {_counted(made['data/experiments'], 'experiment')}"
     spaces = ", ".join(dict.fromkeys(space_title(results.report, space) for _, space in results.plan.vectors))

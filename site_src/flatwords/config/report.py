@@ -69,12 +69,21 @@ class Table(BaseModel):
 class Space(Table):
     source: Location
     labels: Location | None = None
+    model: Location | None = None
+    """With a sentence model, the source holds texts and not vectors."""
     columns: dict[Role, ColumnNames] | None = None
     """The name of the column for each role. With none given, they are worked out as `new` does."""
     encoding: Encoding | None = None
     title: str | None = None
     credit: str | None = None
     licence: str | None = None
+
+    @model_validator(mode="after")
+    def has_no_labels_for_texts(self) -> Self:
+        """Refuse a label file beside texts, which would be ignored."""
+        if self.model and self.labels:
+            raise ValueError('texts take no "labels": put them in a column of the same table')
+        return self
 
 
 class WordSet(Table):
@@ -114,6 +123,9 @@ class Study(Table):
     coords: Location | None = None
     coords_title: str = "The author's map"
     publish_vectors: bool = False
+    topics: bool = False
+    topic_names: dict[str, Annotated[str, Field(pattern=NOT_BLANK)]] = {}
+    """The author's name for a topic, by the name that it was given."""
 
 
 class Experiment(Table):

@@ -3,29 +3,21 @@
 import hashlib
 import re
 import sys
-import tarfile
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
 
 from flatwords.errors import FlatwordsError
+from flatwords.io.documents import read_documents
 from flatwords.io.text import decode_text
-from flatwords.io.unpack import open_unpacked, unpacked_name
 
-MAX_TEXT_BYTES = 500_000_000
 MAX_PARAGRAPH = 10_000
 """gensim silently ignores the rest of a longer paragraph, so a longer one is cut into several."""
 MAX_WORD_LENGTH = 50
 
-TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".rst", ".tokens", ".raw"}
-NOT_PROSE = {"readme", "license", "licence", "copying"}
 DOCUMENT_SUFFIXES = {".doc", ".docx", ".odt", ".pdf", ".rtf", ".epub", ".xlsx"}
 
 # Tags such as <unk>, and the possessive that tokenised corpora set apart from its word.
@@ -58,7 +50,7 @@ def read_corpus(path: Path, name: str | None = None) -> Corpus:
         raise FlatwordsError(f"{path} is not plain text. Save it as a .txt file, and train on that.")
     checksum = hashlib.sha256()
     paragraphs: list[list[str]] = []
-    for document, content in _read_documents(path):
+    for document, content in read_documents(path):
         checksum.update(content)
         paragraphs += tokenise(decode_text(content, document))
     if not paragraphs:
@@ -90,47 +82,3 @@ def _word_pattern() -> re.Pattern[str]:
     marks = "".join(filter(lambda char: unicodedata.category(char)[0] == "M", map(chr, range(0x20000))))
     run = rf"[^\W_]+(?:(?![\0-\u02ff])[{marks}\u200c\u200d]+[^\W_]*)*"
     return re.compile(rf"{run}(?:'{run})*")
-
-
-def _read_documents(path: Path) -> list[tuple[str, bytes]]:
-    documents = []
-    bytes_left = MAX_TEXT_BYTES
-    try:
-        for name, opened in _open_documents(path):
-            with opened as stream:
-                content = stream.read(bytes_left + 1)
-            bytes_left -= len(content)
-            if bytes_left < 0:
-                raise FlatwordsError(
-                    f"{path} holds more than {MAX_TEXT_BYTES // 10**6} MB of text, which is the limit. "
-                    "Train on part of it, or train with gensim and export the vectors as text."
-                )
-            documents.append((name, content))
-    except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise FlatwordsError(f"{path} cannot be read ({error}). If it is damaged, get a new copy.") from error
-    return sorted(documents)
-
-
-def _open_documents(path: Path) -> Iterator[tuple[str, AbstractContextManager[IO[bytes]]]]:
-    if path.is_dir():
-        for file in path.rglob("*"):
-            if file.is_file() and _is_text(name := unpacked_name(file.relative_to(path).as_posix())):
-                yield name, open_unpacked(file)
-    elif path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as zipped:
-            for entry in zipped.infolist():
-                if not entry.is_dir() and _is_text(entry.filename):
-                    yield entry.filename, zipped.open(entry)
-    elif {".tar", ".tgz"} & {suffix.lower() for suffix in path.suffixes}:
-        with tarfile.open(path) as tarred:
-            for member in tarred:
-                if member.isfile() and _is_text(member.name) and (stream := tarred.extractfile(member)):
-                    yield member.name, stream
-    else:
-        yield path.name, open_unpacked(path)
-
-
-def _is_text(name: str) -> bool:
-    path = PurePosixPath(name.lower())
-    hidden = any(part.startswith((".", "__macosx")) for part in path.parts)
-    return path.suffix in TEXT_SUFFIXES and path.stem not in NOT_PROSE and not hidden

@@ -12,8 +12,12 @@ from typing import Literal
 from tokenizers import CompiledTokenizer
 
 from flatwords.embed.encoder import load_tokenizer
-from flatwords.embed.models import model_files
+from flatwords.embed.models import MULTILINGUAL, model_files
+from flatwords.errors import FlatwordsError
+from flatwords.terminal import shorten
 
+WARNING_SHARE = 0.05
+REFUSAL_SHARE = 0.5
 SAMPLE_TEXTS = 1_000
 SAMPLE_CHARACTERS = 1_000
 MOST_UNKNOWN = 0.2
@@ -38,6 +42,26 @@ class Unreadable:
     cause: Literal["script", "language"] | None
     """The commoner sign: a script that the vocabulary lacks, or plain words that it has to split."""
     rows: list[int]
+
+
+def check_readable(texts: Sequence[str], model: str | Path, title: str, refuse: bool = False) -> list[str]:
+    """Return a warning if a model cannot read some of the texts. With `refuse`, raise it if that is most of them."""
+    found = find_unreadable(texts, model)
+    if found.share < WARNING_SHARE:
+        return []
+    sign = (
+        "are in a script that the model lacks"
+        if found.cause == "script"
+        else "seem to be in another language"
+    )
+    problem = (
+        f'{title}: about {found.share:.0%} of the texts {sign}, such as "{shorten(texts[found.rows[0]], 60)}". '
+        "A map would group them by spelling, and not by meaning. Give `new` their language (--language de) or a "
+        f'model that reads it (--model), or write in report.toml: model = "{MULTILINGUAL.partition("@")[0]}"'
+    )
+    if refuse and found.share > REFUSAL_SHARE:
+        raise FlatwordsError(f"{problem}. To go on all the same, give --model {str(model).partition('@')[0]}")
+    return [problem]
 
 
 def find_unreadable(texts: Sequence[str], model: str | Path) -> Unreadable:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from loky import cpu_count
+from joblib import cpu_count
 
 from flatwords.embed.models import model_files, model_identity
 from flatwords.embed.vector_cache import read_vectors, write_vectors

@@ -71,8 +71,8 @@ def _even_rows(dialect: Dialect, opening: str) -> int:
         return even
     if numeric or dialect.separator == "\t":
         return even if widths.total() * 2 >= len(every) else 0
-    prose = opening.count(dialect.separator + " ") * 2 > even
-    return even if even >= len(every) - 1 > 0 and not prose else 0
+    prose = re.sub(r'"[^"]*"', "", opening).count(dialect.separator + " ") * 2 > even
+    return even if 1 < even >= min(len(every) - 1, 0.9 * len(every)) and not prose else 0
 
 
 def _split_at_tabs(line: str) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flatwords.cache import cache_folder
 from flatwords.files import digest, write_whole
+from flatwords.io.documents import read_documents
 from flatwords.io.unpack import BUFFER_BYTES, open_unpacked
 
 SHA256_DIGITS = 64
@@ -17,8 +18,12 @@ def fingerprint(files: Sequence[Path], remember: bool = True) -> str:
 
     A file is read again only when its size or time has changed. With `remember` off, nothing is written.
     """
-    hashes = [_file_hash(file, remember) for file in files]
+    hashes = [_folder_hash(file) if file.is_dir() else _file_hash(file, remember) for file in files]
     return hashes[0] if len(hashes) == 1 else digest(hashes)
+
+
+def _folder_hash(folder: Path) -> str:
+    return digest([(name, digest(content)) for name, content in read_documents(folder)])
 
 
 def _file_hash(path: Path, remember: bool) -> str:

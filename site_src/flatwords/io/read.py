@@ -1,6 +1,5 @@
 """Reading vectors from any supported file. What a file is, is told from its content wherever it can be."""
 
-import io
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -48,7 +47,11 @@ def open_rows(source: Source, files: Sequence[Path]) -> Iterator[Rows]:
         names = ", ".join(name for name, other in CATALOGUE.items() if other.has_vectors)
         raise FlatwordsError(f'"{source.name}" is not a table of word vectors. Choose from: {names}.')
     with ExitStack() as stack:
-        if files[0].suffix == ".safetensors" and len(files) > 1:
+        if source.model:
+            from flatwords.io.formats.texts import texts_rows
+
+            rows = texts_rows(source, files[0])
+        elif files[0].suffix == ".safetensors" and len(files) > 1:
             rows = transformer_rows(files[0], files[1])
         elif (found := _vocabulary_rows(files[0], source.encoding, stack)) is None:
             rows = _table_rows(source, files, stack)
@@ -79,7 +82,7 @@ def _vocabulary_rows(path: Path, override: str | None, stack: ExitStack) -> Rows
         return binary_rows(path, stack.enter_context(open_unpacked(path)))
     encoding = "utf-8"
     with suppress(FlatwordsError):  # The text reader names the line at which a damaged file goes wrong.
-        encoding = find_encoding(io.BytesIO(start), str(path))
+        encoding = find_encoding(start, str(path))
     # One word that word2vec cut mid-character makes UTF-8 look like a code page, so those must be asked for.
     encoding = encoding if encoding.startswith("utf") else override or "utf-8"
     lines = start.decode(encoding, "replace").removeprefix("\ufeff").split("\n")

@@ -6,6 +6,7 @@ Where two columns could, nothing is guessed: the error shows both, and the optio
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ from flatwords.records import FEWEST_WORDS
 SHOWN = ("word", "text", "label")
 WORDS_IN_HEADER = "(headings)"
 """Stands for the name of the word column in a table that has a column for each word."""
+SEVERAL_WORDS = re.compile(r"[^\W\d_]{2}\W*\s\W*[^\W\d_]|[\u0e00-\u0eff\u3040-\u9fff]{4}")
+"""Letters on both sides of a space, or a run in a script that has no spaces."""
 STRAY_SCALE = 10
 """A column this many times larger or smaller than those beside it may well measure something else."""
 
@@ -196,6 +199,23 @@ def fill_roles(path: Path, columns: list[Column], choices: Choices, *, must_show
         fill_group(path, columns, headed_only=False)
 
 
+def fill_text_roles(path: Path, columns: list[Column], choices: Choices) -> None:
+    """As `fill_roles`, for a table of texts to be embedded. Its only column, or its only one of prose, is the text."""
+    chosen = dict(choices)
+    if "id" not in chosen and len(columns) > 1 and (key := find_id(columns)):
+        key.roles.add("id")
+    if "text" not in chosen:
+        worded = [one for one in _public(columns) if not one.numeric]
+        prose = [one for one in worded if _is_prose(one)]
+        varied = [one for one in prose if not one.categorical and not _headed([one], ("name",))]
+        lone = columns if len(columns) == 1 else []
+        _assign(path, "text", lone or _headed_as_text(worded) or varied or prose or worded)
+    if "label" not in chosen:
+        _fill_title(path, _public(columns))
+    if "group" not in chosen:
+        fill_group(path, columns, headed_only=False)
+
+
 def find_id(columns: list[Column]) -> Column | None:
     """Return the first column that is headed as an id. Under user_id or the like, no value may repeat."""
     suffixed = [one for one in columns if re.search(r"(?i)[_ ]id$", one.heading) and one.distinct]
@@ -204,22 +224,17 @@ def find_id(columns: list[Column]) -> Column | None:
 
 def fill_shown(path: Path, columns: list[Column], must_show: bool) -> None:
     """Give the role of word, text or label to the columns that a reader should see."""
-    public = [
-        one for one in columns if not one.roles and one.variety and not is_personal(one.heading, one.values)
-    ]
+    public = _public(columns)
     unknown = [one for one in public if not one.numeric and not _headed([one], headings.GROUP)]
     varied = [one for one in unknown if not one.categorical]
-    texts = _headed(public, headings.TEXT) or [
-        one for one in unknown if headings.last_word(one.heading) in headings.TEXT
-    ]
+    texts = _headed_as_text(public)
     word = _only(path, "word", _headed(public, headings.WORD))
     if word and (word.distinct or not texts):
         # Beside ids, a word that repeats is another use of it, and not a mistake.
         word.roles.add("word" if word.distinct or not find_id(columns) else "label")
     elif texts:
         _assign(path, "text", texts)
-        # A "name" beside a text is as likely a person's as the text's.
-        _assign(path, "label", [one for one in _headed(public, ("label", "title")) if _names_rows(one)])
+        _fill_title(path, public)
     else:
         labels = [one for one in _headed(public, headings.LABEL) if _names_rows(one)]
         if _headed(labels, ("name",)):
@@ -239,9 +254,7 @@ def fill_shown(path: Path, columns: list[Column], must_show: bool) -> None:
 
 def fill_group(path: Path, columns: list[Column], headed_only: bool) -> None:
     """Give the group's role to a column that is headed so or, failing that, is alone in having a few values."""
-    free = [
-        one for one in columns if not one.roles and one.variety and not is_personal(one.heading, one.values)
-    ]
+    free = _public(columns)
     headed = [
         one for one in _headed(free, headings.GROUP) if not one.distinct or len(one.values) < FEWEST_WORDS
     ]
@@ -251,6 +264,31 @@ def fill_group(path: Path, columns: list[Column], headed_only: bool) -> None:
         _assign(path, "group", headed)
     elif len(few or shown) == 1:
         _assign(path, "group", few or shown)
+
+
+def _public(columns: list[Column]) -> list[Column]:
+    """Return the columns that may be given a role which publishes them."""
+    return [
+        one for one in columns if not one.roles and one.variety and not is_personal(one.heading, one.values)
+    ]
+
+
+def _headed_as_text(columns: list[Column]) -> list[Column]:
+    return _headed(columns, headings.TEXT) or [
+        one for one in columns if not one.numeric and headings.last_word(one.heading) in headings.TEXT
+    ]
+
+
+def _is_prose(column: Column) -> bool:
+    """Tell whether many cells hold several words, which codes, dates and addresses do not."""
+    cells = list(islice(filter(None, column.values), 200))
+    return sum(bool(SEVERAL_WORDS.search(cell)) for cell in cells) * 3 > len(cells)
+
+
+def _fill_title(path: Path, public: list[Column]) -> None:
+    # A "name" beside a text is as likely a person's as the text's.
+    titles = [one for one in _headed(public, ("label", "title")) if not one.roles and _names_rows(one)]
+    _assign(path, "label", titles)
 
 
 def _names_rows(column: Column) -> bool:

@@ -53,6 +53,8 @@ class Rows:
     vector: str | None = None
     """The name of the column, or run of columns, that holds a table's vectors."""
     encoding: str = "utf-8"
+    empty_reason: str = "no vector"
+    """Why a record that holds None is left out."""
     notes: list[str] = field(default_factory=list)
     """For the author, in sentences."""
     counts: dict[str, int] | None = None
@@ -116,7 +118,8 @@ class RowFilter:
             if wanted <= 0 or (keep and not keep(word)):
                 continue
             if not word or word in seen or record[2] is None:
-                self.skipped["repeated word" if word in seen else "no vector" if word else "no word"] += 1
+                reason = "repeated word" if word in seen else self.rows.empty_reason if word else "no word"
+                self.skipped[reason] += 1
                 continue
             seen[word] = count - 1
             waiting.append(record)
@@ -149,7 +152,9 @@ class RowFilter:
         """Read all the wanted rows into one table."""
         words: list[str] = []
         numbers = bytearray()  # Grows in place, where joining the blocks would need the memory twice.
+        dims = self.rows.dims
         for block_words, block in self.blocks():
+            dims = block.shape[1]  # Texts have a width only once they are embedded.
             words += block_words
             numbers += block.tobytes()
         positions = [self.positions[word] for word in words]
@@ -158,7 +163,7 @@ class RowFilter:
         labels = label and [one_line(text) or word for text, word in zip(label.values, words, strict=True)]
         return Vectors(
             words=words,
-            matrix=np.frombuffer(numbers, np.float32).reshape(len(words), self.rows.dims),
+            matrix=np.frombuffer(numbers, np.float32).reshape(len(words), dims),
             rows=self.total,
             skipped=self.left_out(),
             labels=labels if labels and labels != words else None,

@@ -19,6 +19,7 @@ from flatwords.io.wordlist import WordList
 from flatwords.records import MAX_WORDS, Details, Picked, plotted_spellings
 
 BATCH = 10_000
+LONGEST_LABEL = 300
 WEB_ADDRESS = re.compile(r"(?i)https?://\S+")
 
 
@@ -46,12 +47,29 @@ class Selection(Vectors):
         return picked
 
     @property
+    def short_labels(self) -> list[str] | None:
+        """What to show for each row, cut to a length that a list can hold. None if the names will do."""
+        labels = [
+            text[:LONGEST_LABEL] + "…" * (len(text) > LONGEST_LABEL) for text in self.labels or self.words
+        ]
+        return labels if labels != self.words else None
+
+    @property
+    def texts(self) -> list[str] | None:
+        """All that is said of each row, from which topics are named. None if the rows have only numbers."""
+        text = with_role(self.columns, "text")
+        return text.values if text else self.labels or (None if is_numbered(self.words) else self.words)
+
+    @property
     def details(self) -> Details:
         """The other columns that have a published role."""
         details = Details()
         text, link = with_role(self.columns, "text"), with_role(self.columns, "link")
-        if text and with_role(self.columns, "word", "label"):
-            details["texts"] = text.values
+        cut = any(len(label) > LONGEST_LABEL for label in self.labels or self.words)
+        if self.texts and (cut or (text and with_role(self.columns, "word", "label"))):
+            details["texts"] = self.texts
+        if self.collection and not is_numbered(self.words) and self.positions != list(range(len(self.words))):
+            details["rows"] = [position + 1 for position in self.positions]
         if link:
             details["links"] = [address if WEB_ADDRESS.fullmatch(address) else "" for address in link.values]
         if shown := {column.name: column.values for column in self.columns if "show" in column.roles}:

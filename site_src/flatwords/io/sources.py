@@ -23,6 +23,7 @@ __all__ = [
     "file_facts",
     "find_files",
     "resolve_source",
+    "resolve_texts",
     "supplied_files",
 ]
 
@@ -67,6 +68,16 @@ def resolve_source(text: str, base: Path, labels: str | None = None) -> Source:
         path=path,
         labels=_local_path(labels, base) if labels else None,
     )
+
+
+def resolve_texts(text: str, base: Path, model: str) -> Source:
+    """Interpret a path to texts, and the model that embeds them: a folder, or else a name on Hugging Face."""
+    if re.match(r"\w{2,}://", text):
+        raise FlatwordsError(f"{text} is a web address. Download the texts, and give their path.")
+    path, folder = _local_path(text, base), _local_path(model, base)
+    is_folder = folder.is_dir() or not HUB_NAME.fullmatch(f"hf:{model.removeprefix('hf:')}")
+    found = folder if is_folder else model.removeprefix("hf:")
+    return Source(name=text, title=path.name, file_name=path.name, path=path, model=found)
 
 
 def find_files(source: Source, data: Path | None) -> tuple[Path, ...] | None:
@@ -153,6 +164,8 @@ def _own_files(source: Source, path: Path, data: Path | None) -> tuple[Path, ...
     found = locate(path)
     if found is None:
         return None
+    if source.model:
+        return None if _lacks_model(source) else (found,)
     if found.is_dir():
         return hub.model_files(found, source)
     if found.suffix == ".safetensors" and source.labels is None:
@@ -162,6 +175,10 @@ def _own_files(source: Source, path: Path, data: Path | None) -> tuple[Path, ...
         return (found, beside) if beside else (found,)
     labels = locate(source.labels)
     return (found, labels) if labels else None
+
+
+def _lacks_model(source: Source) -> bool:
+    return isinstance(source.model, Path) and not source.model.is_dir()
 
 
 def _usual_label_files(path: Path) -> list[Path]:
@@ -182,12 +199,14 @@ def _first_present(paths: Iterable[Path]) -> Path | None:
 
 
 def _absence(source: Source, path: Path) -> str:
+    if _lacks_model(source):
+        return f"{source.model}: there is no such folder. Give a model's folder, or its name as owner/name."
     if path.is_dir() or (path.exists() and path.suffix == ".safetensors" and not source.labels):
         return f"{path}: {hub.WHAT_A_MODEL_NEEDS} For other vectors, name the file itself."
     if path.exists() and source.labels:
         path = source.labels
     text = f"{path}: there is no such file. Correct the path, or pass --data a folder that holds {path.name}."
-    if source.name.isalnum() and source.name not in CATALOGUE:
+    if source.name.isalnum() and source.name not in CATALOGUE and not source.model:
         text += f" It is not a named source either. {suggestion(source.name, CATALOGUE)}"
     return text
 

@@ -30,6 +30,7 @@ from flatwords.io.workbook import WORKBOOK_SUFFIXES, workbook_rows
 OPENING_CHARACTERS = 1 << 19
 CHUNK_CHARACTERS = 1 << 23
 CHUNK_ROWS = 2048
+ONE_COLUMN = "one column of text"
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Table:
     unit: str = "row"
     """What a place counts, for messages."""
     encoding: str = "utf-8"
+
+    @property
+    def from_cells(self) -> bool:
+        """Whether it is a grid of cells, whose header has to be told from its data."""
+        return self.format in ("table", ONE_COLUMN, "workbook")
 
     @cached_property
     def _opening(self) -> list[pd.DataFrame]:
@@ -85,7 +91,7 @@ def read_table(path: Path, encoding: str | None = None, header: bool | None = No
         numbered = [(row.line, row.cells) for row in rows[start:]]
         return Table(path, "workbook", names, lambda: _padded(path, numbered, names))
     if ending == ".npz":
-        return _in_memory(path, "NumPy archive", _archive_columns(path))
+        return in_memory(path, "NumPy archive", _archive_columns(path))
     start_bytes = first_bytes(path)
     refuse_by_signature(path, start_bytes)
     if start_bytes.startswith(PARQUET):
@@ -94,7 +100,7 @@ def read_table(path: Path, encoding: str | None = None, header: bool | None = No
         with open_seekable(path) as file:
             array = np.array(map_array(path, file), ndmin=1)
         columns = array.reshape(len(array), int(np.prod(array.shape[1:]))).T
-        return _in_memory(path, "NumPy array", [("", column) for column in columns])
+        return in_memory(path, "NumPy array", [("", column) for column in columns])
     if ending == ".json":
         return _json(path, _read_json(path))
     with open_unpacked(path) as stream:
@@ -102,6 +108,15 @@ def read_table(path: Path, encoding: str | None = None, header: bool | None = No
     if ending in (".jsonl", ".ndjson"):
         return _json_lines(path, encoding)
     return _delimited(path, encoding, header)
+
+
+def read_lines(path: Path, encoding: str) -> Table:
+    """Open a text file as one column, whatever punctuation its lines hold."""
+
+    def read() -> Iterator[pd.DataFrame]:
+        return _padded(path, ((at, [line]) for at, line in enumerate(_lines(path, encoding), 1)), [""])
+
+    return Table(path, ONE_COLUMN, [""], read, "line", encoding)
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
@@ -166,7 +181,7 @@ def _delimited(path: Path, encoding: str, header: bool | None) -> Table:
 
     # Where cells hold line breaks, a row's number is the one that a spreadsheet shows.
     unit = "row" if any("\n" in cell for cells in rows for cell in cells) else "line"
-    kind = "one column of text" if dialect.separator == WHOLE_LINES else "table"
+    kind = ONE_COLUMN if dialect.separator == WHOLE_LINES else "table"
     return Table(path, kind, names, by_line if dialect.split_line else separated, unit, encoding)
 
 
@@ -195,7 +210,8 @@ def _padded(
         yield _data_rows(path, chunk, names, "line")
 
 
-def _in_memory(path: Path, kind: str, columns: Sequence[tuple[str, Any]]) -> Table:
+def in_memory(path: Path, kind: str, columns: Sequence[tuple[str, Any]]) -> Table:
+    """Make a table of some columns, each given with its heading."""
     frame = pd.DataFrame({at: pd.Series(list(cells), dtype=object) for at, (_, cells) in enumerate(columns)})
     return Table(path, kind, [name for name, _ in columns], lambda: iter([frame.set_axis(frame.index + 1)]))
 
@@ -253,7 +269,7 @@ def _read_json(path: Path) -> Any:
 
 def _json(path: Path, value: Any) -> Table:
     """Read a list of records or of cells, an object of columns, or one from each word to its vector or row."""
-    table = partial(_in_memory, path, "JSON")
+    table = partial(in_memory, path, "JSON")
     if isinstance(value, list) and value and all(isinstance(record, dict) for record in value):
         names = dict.fromkeys(chain.from_iterable(value))
         return table([(name, [record.get(name) for record in value]) for name in names])

@@ -21,16 +21,18 @@ ENCODINGS = (
 )
 
 
-def find_encoding(stream: IO[bytes], name: str, override: str | None = None) -> str:
-    """Return the encoding of a stream's text: "utf-8", or another of Python's names.
+def find_encoding(content: bytes | IO[bytes], name: str, override: str | None = None) -> str:
+    """Return the encoding of some text: "utf-8", or another of Python's names.
 
     `override` replaces the answer unless that is Unicode, so that one option can serve all of a report's files.
-    A line over the limit is refused here, before anything tries to hold it.
+    In a stream, a line over the limit is refused here, before anything tries to hold it.
     """
     evidence = bytearray()
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
     with io.TextIOWrapper(stream, "latin-1", newline="") as lines:  # Any line end, and every byte as it is.
         for number, line in enumerate(iter(partial(lines.readline, MAX_LINE_BYTES), ""), 1):
-            check_line_length(name, number, len(line))
+            if stream is content:
+                check_line_length(name, number, len(line))
             if len(evidence) < (EVIDENCE_BYTES // 10 if line.isascii() else EVIDENCE_BYTES):
                 evidence += line.encode("latin-1").translate(None, UNINFORMATIVE)
     if evidence.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -51,7 +53,7 @@ def open_text(stream: IO[bytes], encoding: str, errors: str = "strict") -> io.Te
 
 def decode_text(content: bytes, name: str, encoding: str | None = None) -> str:
     """Return the text of some bytes, in the given encoding or else the one that they appear to have."""
-    encoding = encoding or find_encoding(io.BytesIO(content), name)
+    encoding = encoding or find_encoding(content, name)
     try:
         with open_text(io.BytesIO(content), encoding) as text:
             return text.read()

@@ -1,6 +1,5 @@
 """Word lists as people save them. docs/word-lists.md shows each form that is understood."""
 
-import io
 import re
 import unicodedata
 from dataclasses import dataclass, replace
@@ -101,7 +100,7 @@ def _read_rows(path: Path, encoding: str | None, notes: list[str]) -> list[Row]:
         cells = [table.headings, *zip(*columns, strict=True)]
         return [Row(line, tuple(map(tidy, row))) for line, row in zip([0, *places], cells, strict=True)]
     content = path.read_bytes()
-    encoding = find_encoding(io.BytesIO(content), str(path), encoding)
+    encoding = find_encoding(content, str(path), encoding)
     text = decode_text(content, str(path), encoding)
     notes += encoding_note(encoding, text.split("\n", 200)[:200])
     if text.lstrip().lower().startswith(("<!doctype html", "version https://git-lfs")):

@@ -59,9 +59,7 @@ class ReportContext:
 
     def maps(self, study: str) -> list[Map]:
         planned = self.task.studies[self._named("maps", study)]
-        values = {
-            key: self.saved[key].value() for key in {k for one in planned for k in (one.points, one.layout)}
-        }
+        values = {key: self.saved[key].value() for key in {k for one in planned for k in one.keys}}
         return [_without_titles(planned_map(self.reader.report, one, values.__getitem__)) for one in planned]
 
     def space_files(self, space: str) -> Sequence[Path]:
@@ -83,7 +81,7 @@ def _without_titles(one: Map) -> Map:
     """Titles are not keyed, so an experiment gets references to them."""
     layout: Any = one.layout | {"title": Title("reducer", one.layout["reducer"])}
     space: Any = Title("space", str(one.facets["space"]))
-    return Map(one.facets, layout, one.points, space)
+    return Map(one.facets, layout, one.points, space, one.topics, one.placements)
 
 
 @lru_cache(maxsize=4)

@@ -59,6 +59,18 @@ class OwnMapTask:
 
 
 @dataclass(frozen=True)
+class TopicsTask:
+    """Find, name and test the rows' topics."""
+
+    pick: Pick
+
+
+@dataclass(frozen=True)
+class PlacementsTask:
+    """Judge how a map draws each topic. It reads those two results, and no source."""
+
+
+@dataclass(frozen=True)
 class ExperimentTask:
     """Run an experiment."""
 
@@ -67,7 +79,7 @@ class ExperimentTask:
     studies: dict[str, list["PlannedMap"]]
 
 
-Task = PointsTask | VectorsTask | MapTask | OwnMapTask | ExperimentTask
+Task = PointsTask | VectorsTask | MapTask | OwnMapTask | TopicsTask | PlacementsTask | ExperimentTask
 
 
 @dataclass(frozen=True)
@@ -88,7 +100,7 @@ class Job:
 
 @dataclass(frozen=True)
 class PlannedMap:
-    """One map of a study, with the keys of its two results."""
+    """One map of a study, with the keys of its results."""
 
     name: str
     facets: dict[str, str | int | float]
@@ -96,6 +108,18 @@ class PlannedMap:
     points: str
     title: str
     """Of its reducer, or of the author's layout."""
+    topics: str | None = None
+    placements: str | None = None
+
+    @property
+    def keys(self) -> list[str]:
+        """Those of all its results."""
+        return [key for key in (self.points, self.layout, self.topics, self.placements) if key]
+
+    @property
+    def stem(self) -> str:
+        """Its study and space, which name the files that it shares with the maps beside it."""
+        return ".".join(self.name.split(".")[:2])
 
     @property
     def download(self) -> str:
@@ -105,8 +129,17 @@ class PlannedMap:
     @property
     def points_download(self) -> str:
         """The path of its points in the site."""
-        study, space, *_ = self.name.split(".")
-        return f"data/points/{study}.{space}.json"
+        return f"data/points/{self.stem}.json"
+
+    @property
+    def topics_download(self) -> str:
+        """The path of its topics in the site, if it has any."""
+        return f"data/topics/{self.stem}.json"
+
+    @property
+    def rows_download(self) -> str:
+        """The path in the site of the spreadsheet of its study's rows."""
+        return f"data/rows/{self.stem}.csv"
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,10 @@ from flatwords.pipeline.jobs import (
     Job,
     MapTask,
     OwnMapTask,
+    PlacementsTask,
     Plan,
     PointsTask,
+    TopicsTask,
     VectorsTask,
     Versions,
 )
@@ -239,6 +241,8 @@ class _Format1Keys:
         versions = {name: number for head, _ in files.values() for name, number in head["methods"].items()}
         self.keys: dict[str, str] = {}
         for key, job in plan.jobs.items():
+            if isinstance(job.task, TopicsTask | PlacementsTask):
+                continue
             methods, readings = self._inputs(job)
             needs = job.needs
             if isinstance(job.task, ExperimentTask):
@@ -270,6 +274,7 @@ class _Format1Keys:
             return ["map", f"reducer.{task.reducer}"], [
                 self._map_inputs(job, task)
             ] if task.reducer in _REDUCERS else []
+        assert isinstance(task, ExperimentTask)
         experiment = report.settings.experiments[task.name]
         inputs = [
             [self._fingerprint(source) for source in sources_read(report, task)],

@@ -6,6 +6,7 @@ as part of a method's version: a result made with other defaults is still found,
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -21,10 +22,12 @@ from flatwords.pipeline.jobs import (
     MapTask,
     OwnMapTask,
     Pick,
+    PlacementsTask,
     Plan,
     PlannedMap,
     PointsTask,
     Task,
+    TopicsTask,
     VectorsTask,
 )
 from flatwords.pipeline.methods import method_versions, recorded_versions
@@ -33,7 +36,7 @@ from flatwords.reducers.registry import REDUCERS, Reducer, checked_setting, find
 
 GRID_LIMIT = 4
 KEY_DIGITS = 16
-NOT_KEYED = {"source", "labels", "file", "top_of", "title", "credit", "licence"}
+NOT_KEYED = {"source", "labels", "model", "file", "top_of", "title", "credit", "licence"}
 """Keys of [spaces] and [words] that change no result, or that name something whose content is keyed instead."""
 
 
@@ -84,8 +87,9 @@ class _Planner:
 
     def add_study(self, name: str, study: Study) -> None:
         _check_settings(study, {reducer: find_reducer(reducer) for reducer in study.reducers})
-        maps = self.plan.studies[name] = []
+        self.plan.studies[name] = []
         for space in study.spaces:
+            maps: list[PlannedMap] = []
             pick, stem = Pick(space, study.words, study.centre, study.metric), f"{name}.{space}"
             rows = [self._space_key(space), self.word_keys[study.words], study.centre, study.metric]
             points = self._add(f"points/{stem}", PointsTask(pick), ["points", "scores"], rows)
@@ -99,6 +103,15 @@ class _Planner:
                 maps.append(PlannedMap(f"{stem}.{OWN_MAP}", facets, layout, points, study.coords_title))
             for reducer, dims in product(study.reducers, study.dims):
                 maps.extend(self._add_maps(stem, study, pick, points, reducer, dims))
+            if study.topics:
+                topics = self._add(f"topics/{stem}", TopicsTask(pick), ["topics"], [], [points])
+                maps = [self._with_topics(planned, topics) for planned in maps]
+            self.plan.studies[name] += maps
+
+    def _with_topics(self, planned: PlannedMap, topics: str) -> PlannedMap:
+        name, needs = f"placements/{planned.name}", [topics, planned.layout]
+        placements = self._add(name, PlacementsTask(), ["placements"], [], needs)
+        return replace(planned, topics=topics, placements=placements)
 
     def _add_maps(
         self, stem: str, study: Study, pick: Pick, points: str, name: str, dims: int
@@ -138,7 +151,7 @@ class _Planner:
             code.keyed_settings(experiment.settings),
             self.blocked,
         ]
-        needs = [key for maps in studies.values() for one in maps for key in (one.points, one.layout)]
+        needs = [key for maps in studies.values() for one in maps for key in one.keys]
         task = ExperimentTask(name, code, studies)
         methods = ["context", *([f"experiment.{code.method}"] if code.built_in else [])]
         self.plan.experiments[name] = self._add(f"experiments/{name}", task, methods, inputs, needs)
@@ -163,6 +176,8 @@ class _Planner:
 
 def sources_read(report: Report, task: Task) -> list[str]:
     """List the sources that a task opens: those of its spaces, its others, and those that its words come from."""
+    if isinstance(task, PlacementsTask):
+        return []
     if isinstance(task, ExperimentTask):
         experiment = report.settings.experiments[task.name]
         spaces, others, words = experiment.spaces, experiment.sources, experiment.words

@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from flatwords.config.report import Report
+from flatwords.embed.sentences import embed_texts
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import CATALOGUE, Source
 from flatwords.io.read import open_rows, read_source
@@ -14,6 +18,7 @@ from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
 from flatwords.pipeline.jobs import Pick
 from flatwords.pipeline.plan import blocked_words, word_list
+from flatwords.pipeline.progress import embedding_progress
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.records import FEWEST_WORDS
 
@@ -32,6 +37,8 @@ class RowReader:
         source = replace(
             status.source, columns=columns, settled=entry.columns is not None, encoding=entry.encoding
         )
+        if source.model:
+            source = replace(source, embed=partial(_embed, source.model, source.title))
         return replace(status, source=source)
 
     def select(self, space: str, words: str, listed: WordList | None = None) -> Selection:
@@ -78,3 +85,17 @@ class RowReader:
         """Return the space's vectors for the words of SimLex-999, which DrLIM learns from."""
         wanted = {word for first, second, _ in simlex_pairs() for word in (first, second)}
         return read_source(*self._files(space), keep=wanted.__contains__)
+
+
+def _embed(model: str | Path, title: str, texts: list[str]) -> np.ndarray:
+    with embedding_progress() as show:
+
+        def advance(done: int, total: int) -> None:
+            if not done:  # Only new texts load the model, and only they can bring a new language.
+                from flatwords.embed.readability import check_readable
+
+                for warning in check_readable(texts, model, title):
+                    print(warning, flush=True)
+            show(done, total)
+
+        return embed_texts(texts, model, advance)

@@ -4,13 +4,14 @@ import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 from time import perf_counter
 from typing import Any
 
 from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.pipeline import store
 from flatwords.pipeline.experiment_code import how_to_supply, record_code
-from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, PointsTask
+from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, PlacementsTask, PointsTask
 from flatwords.pipeline.progress import progress
 from flatwords.pipeline.sources import obtain, record_sources
 from flatwords.pipeline.status import (
@@ -23,9 +24,10 @@ from flatwords.pipeline.status import (
     why_pending,
 )
 from flatwords.pipeline.view import Results
+from flatwords.records import EXACT_ROWS
 from flatwords.reducers.registry import REDUCERS
 
-SLOWEST_FIRST = ("umap", "faithful", "tsne", "mds", "isomap", "lle")
+SLOWEST_FIRST = ("umap", "faithful", "tsne", "topics", "mds", "isomap", "lle")
 
 Finished = tuple[Job, store.Saved, float]
 """A job, its result, and the seconds that it took."""
@@ -83,15 +85,21 @@ def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
     # joblib loads NumPy, which a build with nothing to compute does without.
     from flatwords.pipeline.workers import run_parallel, worker_count
 
-    workers, call_for, computed = min(worker_count(), len(pending)), _call_maker(results, fresh), []
+    workers, computed = min(worker_count(), len(pending)), []
+    # Before the bar below, since embedding texts shows a bar of its own.
+    call_for, large = _call_maker(results, pending, fresh)
     with progress(len(pending)) as tell:
         for stage in _stages(pending):
             # A result that was in doubt only through its inputs stands if those came out as before.
             jobs = [
                 job for job in stage if fresh or not results.matches_inputs(job) or results.is_outdated(job)
             ]
-            calls = [call_for(job) for job in jobs]
-            for job, saved, seconds in run_parallel(calls, workers, _load_libraries):
+            # A large job uses every core itself, and a worker would need a copy of its vectors.
+            here = (call_for(job)() for job in jobs if job.key in large)
+            calls = [call_for(job) for job in jobs if job.key not in large]
+            for job, saved, seconds in chain(
+                here, run_parallel(calls, workers, _load_libraries) if calls else ()
+            ):
                 results.saved[job.key] = replace(saved, path=store.save(results.report, job, saved))
                 computed.append(job)
                 tell(job.name, seconds)
@@ -146,30 +154,42 @@ def _stages(jobs: list[Job]) -> list[list[Job]]:
         # Slow jobs lead, so that the workers end together.
         if isinstance(job.task, ExperimentTask) or not job.needs:
             return -2, 0
-        reducer = job.task.reducer if isinstance(job.task, MapTask) else None
-        speed = SLOWEST_FIRST.index(reducer) if reducer in SLOWEST_FIRST else len(SLOWEST_FIRST)
+        method = job.task.reducer if isinstance(job.task, MapTask) else job.name.partition("/")[0]
+        speed = SLOWEST_FIRST.index(method) if method in SLOWEST_FIRST else len(SLOWEST_FIRST)
         return places.setdefault(job.needs[0], len(places)), speed
 
     return [sorted(stages[depth], key=order) for depth in sorted(stages)]
 
 
-def _call_maker(results: Results, fresh: bool) -> Callable[[Job], Callable[[], Finished]]:
-    """Return a function that binds a job to its inputs. Each set of rows is read once, here and not in a worker."""
+def _call_maker(
+    results: Results, jobs: list[Job], fresh: bool
+) -> tuple[Callable[[Job], Callable[[], Finished]], set[str]]:
+    """Return a function that binds a job to its inputs, and the keys of the jobs on large maps.
+
+    Each set of rows is read once, here and not in a worker.
+    """
     from flatwords.pipeline.rows import RowReader
 
     reader = RowReader(results.report, results.sources)
     plotted, judged_words = cache(reader.plotted), cache(reader.judged_words)
+    large = {
+        job.key
+        for job in jobs
+        if not isinstance(job.task, ExperimentTask | PlacementsTask)
+        and len(plotted(job.task.pick).words) > EXACT_ROWS
+    }
+    large |= {job.key for job in jobs if isinstance(job.task, PlacementsTask) and large & set(job.needs)}
 
     def call_for(job: Job) -> Callable[[], Finished]:
         task, needed = job.task, {key: results.saved[key] for key in job.needs}
-        if isinstance(task, ExperimentTask):
+        if isinstance(task, ExperimentTask | PlacementsTask):
             return partial(_timed, job, reader, needed, None, None, None)
         previous = None if fresh else results.saved.get(job.key)
         learns = isinstance(task, MapTask) and REDUCERS[task.reducer].learns_from_pairs
         rated_words = judged_words(task.pick.space) if learns else None
         return partial(_timed, job, reader, needed, previous, plotted(task.pick), rated_words)
 
-    return call_for
+    return call_for, large
 
 
 # These two run in the workers. They import late, so that the build itself never waits for the mathematics to load.

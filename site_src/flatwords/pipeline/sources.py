@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from flatwords.config.report import Report
+from flatwords.embed.models import model_identity
 from flatwords.errors import FlatwordsError
-from flatwords.files import write_whole
+from flatwords.files import digest, write_whole
 from flatwords.io.fingerprint import fingerprint
 from flatwords.io.pinned import is_pinned, verify_pin
 from flatwords.io.sources import (
@@ -18,6 +19,7 @@ from flatwords.io.sources import (
     file_facts,
     find_files,
     resolve_source,
+    resolve_texts,
     supplied_files,
 )
 from flatwords.pipeline.store import FORMAT, newer_format, results_folder, unused_folder
@@ -55,13 +57,20 @@ class SourceStatus:
 def source_name(report: Report, space: str) -> str:
     """Return the name under which a space's source is recorded."""
     entry = report.settings.spaces[space]
-    return f"{entry.source} + {entry.labels}" if entry.labels else entry.source
+    return " + ".join(filter(None, (entry.source, entry.labels, entry.model)))
+
+
+def space_source(report: Report, space: str) -> Source:
+    """Return the file or model that a space is read from."""
+    entry = report.settings.spaces[space]
+    if entry.model:
+        return resolve_texts(entry.source, report.content, entry.model)
+    return resolve_source(entry.source, report.content, entry.labels)
 
 
 def space_title(report: Report, space: str) -> str:
     """Return what readers see a space called."""
-    entry = report.settings.spaces[space]
-    return entry.title or resolve_source(entry.source, report.content).title
+    return report.settings.spaces[space].title or space_source(report, space).title
 
 
 def find_sources(report: Report, data: Path | None, remember: bool = True) -> dict[str, SourceStatus]:
@@ -69,10 +78,7 @@ def find_sources(report: Report, data: Path | None, remember: bool = True) -> di
 
     `data` is the --data folder. With `remember` off, nothing is written to the cache.
     """
-    sources = {
-        source_name(report, name): resolve_source(space.source, report.content, space.labels)
-        for name, space in report.settings.spaces.items()
-    }
+    sources = {source_name(report, name): space_source(report, name) for name in report.settings.spaces}
     for experiment in report.settings.experiments.values():
         sources |= {name: resolve_source(name, report.content) for name in experiment.sources}
     records = _read_records(unused_folder(report)) | _read_records(results_folder(report))
@@ -126,9 +132,12 @@ def obtain(status: SourceStatus) -> SourceStatus:
 
 
 def _fingerprinted(status: SourceStatus, files: tuple[Path, ...], remember: bool) -> SourceStatus:
-    if is_pinned(files[0]):
+    model = status.source.model
+    if not model and is_pinned(files[0]):
         verify_pin(files[0])
     found = fingerprint(files, remember)
+    if model:
+        found = digest([found, model_identity(model)])
     if found == status.fingerprint:
         # The same content under another name must not change a byte of the site.
         return replace(status, files=files)

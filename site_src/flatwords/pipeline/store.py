@@ -15,7 +15,7 @@ from flatwords.files import digest, json_text, private_folder, rename, write_who
 from flatwords.pipeline.jobs import Job, Versions
 
 FORMAT = 2
-FOLDERS = ("points", "maps", "vectors", "experiments")
+FOLDERS = ("points", "maps", "vectors", "topics", "placements", "experiments")
 VALUE_OPENS = b'"value":'
 
 

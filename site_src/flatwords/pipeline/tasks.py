@@ -20,15 +20,28 @@ from flatwords.metrics.describe import describe_layout, describe_points, failed_
 from flatwords.neighbours import NeighbourIndex, make_index, unit_rows
 from flatwords.pipeline.experiment_context import ReportContext
 from flatwords.pipeline.experiment_loader import run_experiment
-from flatwords.pipeline.jobs import OWN_MAP, ExperimentTask, Job, MapTask, OwnMapTask, PointsTask, VectorsTask
+from flatwords.pipeline.jobs import (
+    OWN_MAP,
+    ExperimentTask,
+    Job,
+    MapTask,
+    OwnMapTask,
+    PlacementsTask,
+    PointsTask,
+    TopicsTask,
+    VectorsTask,
+)
 from flatwords.pipeline.methods import method_versions
+from flatwords.pipeline.plan import blocked_words
 from flatwords.pipeline.quantise import agreement, bits_for, pack, quantise
 from flatwords.pipeline.rows import RowReader
 from flatwords.pipeline.store import Saved
 from flatwords.reasons import explain
-from flatwords.records import Layout, Metric, Points, reason
+from flatwords.records import EXACT_ROWS, Layout, Metric, Points, reason
 from flatwords.reducers.flatten import make_layout
 from flatwords.reducers.registry import REDUCERS
+from flatwords.topics.placement import place_topics
+from flatwords.topics.records import Placement, Topics
 
 LIBRARIES = (
     "numpy",
@@ -65,7 +78,7 @@ def compute(
     geometry, methods = None, job.versions
     value: Any
     # Sums split over threads round differently, so the number of workers would change results.
-    with threadpool_limits(1):
+    with threadpool_limits(None if rows and len(rows.words) > EXACT_ROWS else 1):
         match job.task:
             case ExperimentTask():
                 context = ReportContext(reader, job.task, needed)
@@ -78,6 +91,10 @@ def compute(
                 if previous and _same_geometry(previous.value(), value):
                     geometry = previous.geometry
                 geometry = geometry or digest(value)[:16]
+            case TopicsTask(pick) if rows:
+                value = _topics(_shared_index(rows, pick.metric), rows, reader.report)
+            case PlacementsTask():
+                value = _placements(*(one.value() for one in inputs))
             case MapTask(pick) | OwnMapTask(pick) if rows:
                 value = _map(
                     job, reader.report, rows, _shared_index(rows, pick.metric), inputs, previous, rated_words
@@ -111,12 +128,22 @@ def _shared_index(rows: Selection, metric: Metric) -> NeighbourIndex:
 
 def _points(index: NeighbourIndex, rows: Selection) -> Points:
     points = describe_points(index, rows.words, rows.groups)
-    if rows.labels:
-        points["labels"] = list(rows.labels)
+    if labels := rows.short_labels:
+        points["labels"] = labels
     if details := rows.details:
         points["details"] = details
     points["picked"] = rows.picked
     return points
+
+
+def _topics(index: NeighbourIndex, rows: Selection, report: Report) -> Topics:
+    from flatwords.topics.find import find_topics  # Loads scikit-network.
+
+    return find_topics(index, rows.texts, vocabulary=not rows.collection, blocked=blocked_words(report))
+
+
+def _placements(topics: Topics, layout: Layout) -> list[list[Placement]]:
+    return place_topics(topics, np.array(layout["coords"])) if layout["coords"] else []
 
 
 def _same_geometry(old: Points, new: Points) -> bool:

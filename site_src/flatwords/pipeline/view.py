@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flatwords.config.report import Report
@@ -14,13 +14,18 @@ from flatwords.pipeline.store import Saved
 from flatwords.reasons import explained
 from flatwords.records import Map, MapSet
 from flatwords.titles import load_with_titles
+from flatwords.topics.records import Topics
+from flatwords.topics.renames import Renamed, apply_renames
 
 
 def planned_map(report: Report, planned: PlannedMap, value: Callable[[str], Any]) -> Map:
-    """Put a map together from its two results, with the titles that the report gives it today."""
+    """Put a map together from its results, with the titles that the report gives it today."""
     layout = value(planned.layout) | {"title": planned.title}
     facets = planned.facets | {"dims": layout["dims"]}
-    return Map(facets, layout, value(planned.points), space_title(report, str(facets["space"])))
+    topics, placements = (value(key) if key else None for key in (planned.topics, planned.placements))
+    return Map(
+        facets, layout, value(planned.points), space_title(report, str(facets["space"])), topics, placements
+    )
 
 
 @dataclass(frozen=True)
@@ -90,10 +95,28 @@ class Results:
             return self.plan.reducer_titles.get(name, name)
         return space_title(self.report, name) if name in self.report.settings.spaces else name
 
+    def renamed_topics(self, study: str, key: str) -> Renamed:
+        """Apply a study's `topic_names` to the topics that are saved under a key."""
+        return apply_renames(self.value(key), self.report.settings.maps[study].topic_names)
+
+    def topics(self, study: str, key: str) -> Topics:
+        """Return the topics that are saved under a key, with the names that the author gives them."""
+        found = self.value(key)
+        levels = [
+            [topic | {"name": name} for topic, name in zip(level, names, strict=True)]
+            for level, names in zip(found["levels"], self.renamed_topics(study, key).names, strict=True)
+        ]
+        return found | {"levels": levels}
+
+    def map(self, study: str, planned: PlannedMap) -> Map:
+        """Return one map of a study."""
+        found = planned_map(self.report, planned, self.value)
+        return replace(found, topics=self.topics(study, planned.topics)) if planned.topics else found
+
     def maps(self, name: str) -> list[Map]:
         """Return the maps of a [maps] table, or those that an experiment made (see `records.MapSet`)."""
         if name in self.plan.studies:
-            maps = [planned_map(self.report, planned, self.value) for planned in self.plan.studies[name]]
+            maps = [self.map(name, planned) for planned in self.plan.studies[name]]
         elif name in self.plan.experiments and (map_sets := self.experiment_maps(name)):
             maps = [
                 Map(entry["facets"], entry["layout"], found["points"], found["title"])

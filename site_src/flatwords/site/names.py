@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from flatwords.config.report import FileCredit
@@ -44,7 +45,9 @@ def chapter_names(results: Results) -> dict[str, Any]:
             [*settings.maps, *settings.experiments], lambda name: Maps(results.maps(name), results)
         ),
         "experiments": _LazyMapping(settings.experiments, results.experiment),
-        "studies": {name: study.model_dump(exclude={"coords"}) for name, study in settings.maps.items()},
+        "studies": {
+            name: study.model_dump(exclude={"coords", "topic_names"}) for name, study in settings.maps.items()
+        },
         "experiment_settings": {name: results.experiment_settings(name) for name in settings.experiments},
         "word_sets": {name: {"top": entry.top} for name, entry in settings.words.items()},
         "spaces": spaces,
@@ -59,7 +62,7 @@ def source_facts(results: Results, name: str) -> dict[str, Any]:
     """What may be published of a source, which is never its path."""
     # DrLIM learns from SimLex-999, though no table of report.toml names it.
     status = results.sources.get(name) or SourceStatus(CATALOGUE[name])
-    pinned = status.files and is_pinned(status.files[0])
+    pinned = status.files and not status.source.model and is_pinned(status.files[0])
     return {
         "title": status.source.title,
         "credit": status.source.credit,
@@ -70,8 +73,17 @@ def source_facts(results: Results, name: str) -> dict[str, Any]:
         "files": status.description,
         "extract": status.extract,
         "fingerprint": status.fingerprint,
+        "model": _model_facts(status.source.model),
         "pin": pin_record(status.files[0]) if status.files and pinned else None,
     }
+
+
+def _model_facts(model: str | Path | None) -> dict[str, str | None] | None:
+    """A sentence model's name, revision and address. Of a folder, only its name may be published."""
+    if isinstance(model, str):
+        name, _, revision = model.partition("@")
+        return {"name": name, "revision": revision[:12] or None, "url": f"https://huggingface.co/{name}"}
+    return {"name": model.name, "revision": None, "url": None} if model else None
 
 
 def space_facts(results: Results, name: str) -> dict[str, Any]:

@@ -2,9 +2,6 @@
 
 from typing import Literal, TypedDict
 
-VERSION = 1
-"""Raise this when the same rows would get other topics, names or verdicts."""
-
 NAME_SEPARATOR = ", "
 
 

@@ -6,6 +6,7 @@ from itertools import cycle
 from pathlib import Path
 
 from flatwords.cli.remarks import larger_source_advice, on_list, on_picking
+from flatwords.embed.models import default_model, pin_model
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import CATALOGUE, Source
 from flatwords.io.columns import Choices
@@ -14,12 +15,18 @@ from flatwords.io.read import open_rows
 from flatwords.io.reading import describe_roles, refuse_unused, settled_choices
 from flatwords.io.rows import Rows
 from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, shared_vocabulary
-from flatwords.io.sources import fetch_files, find_files, resolve_source
+from flatwords.io.sources import fetch_files, find_files, resolve_source, resolve_texts
 from flatwords.io.wordlist import LIST_ROLES, WordList, check_word_count, read_word_list
 from flatwords.records import FEWEST_WORDS, Metric
 
 DEFAULT_TOP = 300
 """Of a vocabulary. A collection is plotted whole."""
+TOPICS_FROM = 1_000
+"""Rows from which a map needs named regions, whatever its rows are."""
+PUBLISHES_TEXTS = (
+    "The site will hold every plotted text in full, so publishing it publishes them. "
+    "Until then no text leaves this computer."
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Model:
     @property
     def is_own(self) -> bool:
         """Whether it is the author's file or folder, and not a named source."""
-        return self.source.path is not None and self.source.name not in CATALOGUE
+        return self.source.path is not None and (bool(self.source.model) or self.source.name not in CATALOGUE)
 
 
 @dataclass
@@ -50,10 +57,36 @@ class Materials:
     metric: Metric = "cosine"
     remarks: list[str] = field(default_factory=list)
 
+    @property
+    def has_texts(self) -> bool:
+        """Whether the rows are texts, be their vectors made here or elsewhere."""
+        return "text" in dict(self.models[0].source.columns)
+
+    @property
+    def rows(self) -> int:
+        """How many rows the headline map has."""
+        return len(self.selections[0].words)
+
+    @property
+    def topics(self) -> bool:
+        """Whether the report finds topics."""
+        return self.has_texts or self.rows >= TOPICS_FROM
+
+
+def vector_sources(names: Sequence[str], labels: Sequence[str]) -> list[Source]:
+    """Interpret each --vectors, with its --labels."""
+    pairs = zip(names, cycle(labels or [""]), strict=False)
+    return [resolve_source(name, Path.cwd(), file) for name, file in pairs]
+
+
+def texts_source(path: str, model: str | None, language: str | None) -> Source:
+    """Interpret --texts and --model. A model from Hugging Face is pinned to its present revision."""
+    source = resolve_texts(path, Path.cwd(), model or default_model(language or "en"))
+    return replace(source, model=pin_model(source.model)) if isinstance(source.model, str) else source
+
 
 def gather(
-    sources: Sequence[str],
-    labels: Sequence[str],
+    sources: Sequence[Source],
     *,
     words: Path | None,
     top: int | None,
@@ -70,9 +103,9 @@ def gather(
         from flatwords.io import layouts  # Brings pandas, which a vocabulary does without.
 
         layout = layouts.read_layout(coords, choices, encoding)
-    if words and not Path(sources[0]).exists():  # A mistake in the list should show before any download.
+    if words and not sources[0].path:  # A mistake in the list should show before any download.
         read_word_list(words, choices, encoding)
-    first, *others = _find_models(sources, labels, data, choices, encoding)
+    first, *others = _find_models(sources, data, choices, encoding)
     found = Materials(top=top, metric=metric or "cosine")
 
     with open_rows(first.source, first.files) as rows:
@@ -106,6 +139,8 @@ def gather(
 
     used = [role for model in found.models for role, _ in model.source.columns]
     refuse_unused(choices, [*used, *(LIST_ROLES if words else ()), *(dict(layout.choices) if layout else ())])
+    if found.has_texts:
+        found.remarks.append(PUBLISHES_TEXTS)
     if listed:
         found.copies["words.csv"] = list_copy(listed)
     if layout:
@@ -120,7 +155,7 @@ def gather(
         )
         found.dims = layout.coords.shape[1]
         found.remarks += layout.describe()
-        if metric is None:
+        if metric is None and not first.source.model:
             from flatwords.metrics.choice import choose_metric
 
             found.metric = choose_metric(leading.matrix, placed[0])
@@ -147,14 +182,14 @@ def _for_list(choices: Choices, rows: Rows) -> Choices:
 
 
 def _find_models(
-    names: Sequence[str], labels: Sequence[str], data: Path | None, choices: Choices, encoding: str | None
+    sources: Sequence[Source], data: Path | None, choices: Choices, encoding: str | None
 ) -> list[Model]:
     models = []
-    for number, (name, file) in enumerate(zip(names, cycle(labels or [""]), strict=False), start=1):
-        source = replace(resolve_source(name, Path.cwd(), file), columns=tuple(choices), encoding=encoding)
+    for number, given in enumerate(sources, start=1):
+        source = replace(given, columns=tuple(choices), encoding=encoding)
         model = Model(source, source.title, find_files(source, data) or fetch_files(source))
         # A file's name means nothing to a reader, and its folder's is not for publishing.
-        title = f"Model {number}" if len(names) > 1 else "our model"
+        title = f"Model {number}" if len(sources) > 1 else "our model"
         models.append(replace(model, title=title) if model.is_own else model)
     return models
 
@@ -176,9 +211,8 @@ def _add_selection(found: Materials, selection: Selection, *, by_order: bool, na
     grouped = f", in {groups:,} group{'s' * (groups > 1)}" if groups else ""
     count = len(selection.words)
     found.selections.append(selection)
-    found.remarks.append(
-        f"{source.title}: {count:,} rows to plot, of {selection.dims:,} numbers each{grouped}."
-    )
+    what = "texts to plot" if source.model else f"rows to plot, of {selection.dims:,} numbers each"
+    found.remarks.append(f"{source.title}: {count:,} {what}{grouped}.")
     found.remarks += on_picking(source.title, source, selection.picked, count, by_order)
 
 
@@ -186,7 +220,8 @@ def _refuse_too_few(source: Source, selection: Selection, named: bool) -> None:
     found, missing = len(selection.words), selection.missing
     if found >= FEWEST_WORDS:
         return
-    message = f"A map needs at least {FEWEST_WORDS} words, but {source.title} gives only {found}."
+    noun = "texts" if source.model else "words"
+    message = f"A map needs at least {FEWEST_WORDS} {noun}, but {source.title} gives only {found}."
     if "not in every model" in selection.skipped:
         raise FlatwordsError(
             f"{message} The others are not in every model. Compare models that share their words."

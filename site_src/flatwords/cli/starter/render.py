@@ -12,6 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from flatwords.cli.starter.materials import Materials, Model
 from flatwords.io.selection import Selection
+from flatwords.records import EXACT_ROWS
+from flatwords.reducers.registry import REDUCERS
 from flatwords.resources import resource
 
 # Templates go without their dots, or git would obey them where they stand.
@@ -22,6 +24,8 @@ PROJECT_FILES = {
 }
 COMPARISON = "chapters/50-changes.md"
 LONGEST_PHRASE = 2
+MOST_ROWS_FOR_UMAP = 200_000
+"""Above this, a map that is only there for comparison would add many minutes to the build."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def starter_files(folder: Path, materials: Materials, metadata: Metadata) -> dic
         undefined=StrictUndefined,
     )
     templates.filters["quoted"] = _toml_value
-    noun = metadata.noun or _noun(materials.selections[0])
+    noun = metadata.noun or ("text" if materials.has_texts else _noun(materials.selections[0]))
     spaces = {
         f"model-{number}": _space_settings(model, folder / "content")
         for number, model in enumerate(materials.models, start=1)
@@ -70,6 +74,8 @@ def starter_files(folder: Path, materials: Materials, metadata: Metadata) -> dic
         "words": f"{noun}s",
         "spaces": spaces,
         "materials": materials,
+        "reducers": (reducers := _reducers(materials)),
+        "other_reducers": [name for name in REDUCERS if name not in reducers],
     }
     targets = PROJECT_FILES | {
         name: f"content/{name}"
@@ -88,6 +94,15 @@ def _toml_value(value: str | list[str]) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
+def _reducers(materials: Materials) -> list[str]:
+    """Choose the maps that the job needs. A report on word vectors compares methods; one on texts finds topics."""
+    if materials.rows > MOST_ROWS_FOR_UMAP:
+        return ["faithful", "pca"]
+    if materials.has_texts or materials.rows > EXACT_ROWS:
+        return ["faithful", "umap", "pca"]
+    return ["faithful", "pca", "kernel-pca", "tsne", "umap", "lle", "laplacian"]
+
+
 def _noun(selection: Selection) -> str:
     names = selection.words
     numbered = sum(any(map(str.isdigit, name)) for name in names) > len(names) / 2
@@ -101,6 +116,7 @@ def _space_settings(model: Model, content: Path) -> dict[str, Any]:
     return {
         "source": _path_from(content, source.path) if source.path and model.is_own else source.name,
         "labels": _path_from(content, source.labels) if source.labels else None,
+        "model": _path_from(content, source.model) if isinstance(source.model, Path) else source.model,
         "columns": dict(source.columns) | ({"show": shown} if shown else {}),
         "encoding": source.encoding,
         "title": model.title,

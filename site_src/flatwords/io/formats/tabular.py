@@ -121,7 +121,7 @@ def _with_right_header(table: Table, count: int) -> Table:
     """Let the number of vectors tell a label file's header from its first label."""
     places = table.texts([])[0]
     lone, headed = len(table.headings) == 1, any(table.headings)
-    if table.format in ("table", "one column of text", "workbook"):
+    if table.from_cells:
         # Several columns have a header by the Projector's rule, and pandas heads a lone one "0".
         if len(places) == count + 1 and not headed and (not lone or table.sample[0, 0] == "0"):
             return read_table(table.path, table.encoding, header=True)
@@ -135,13 +135,17 @@ def _label_columns(table: Table, count: int, choices: Choices) -> list[Column]:
     places, columns = read_columns(table, (), choices)
     first = 1 + any(table.headings)
     if len(places) < count and places[-1:] == [first + count - 1]:  # Keras's vocabulary opens with a blank.
-        lines = range(first, first + count)
-        return [
-            replace(one, values=[by_line.get(line, "") for line in lines])
-            for one in columns
-            if (by_line := dict(zip(places, one.values, strict=True)))
-        ]
+        return with_blank_rows(columns, places, range(first, first + count))
     return columns
+
+
+def with_blank_rows(columns: list[Column], places: list[int], lines: range) -> list[Column]:
+    """Put back the empty rows that the table reader passed over."""
+    by_line = [dict(zip(places, column.values, strict=True)) for column in columns]
+    return [
+        replace(column, values=[cells.get(line, "") for line in lines])
+        for column, cells in zip(columns, by_line, strict=True)
+    ]
 
 
 def row_numbers(count: int) -> list[Column]:
