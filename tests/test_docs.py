@@ -81,7 +81,8 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_is_in_the_manual(command, capsys):
-    page = {"new": "own-report", "build": "building", "inspect": "vector-files", "train": "training"}[command]
+    pages = {"new": "own-report", "build": "building", "inspect": "vector-files", "train": "training"}
+    page = (pages | {"export": "audit"})[command]
     with pytest.raises(SystemExit):
         main([command, "--help"])
     options = set(re.findall(r"(?m)^  (--[\w-]+)", capsys.readouterr().out))

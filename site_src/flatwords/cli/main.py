@@ -6,12 +6,13 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from flatwords.cli import build, inspect, new, train
+from flatwords.cli import build, export, inspect, new, train
 from flatwords.errors import FlatwordsError, explain
 
 COMMANDS = {
     "new": (new, "start a report on your own vectors and words"),
     "build": (build, "build a report's site"),
+    "export": (export, "write one figure of a report as one HTML file"),
     "inspect": (inspect, "say what a vector file holds"),
     "train": (train, "train a model on text, and pin it"),
 }

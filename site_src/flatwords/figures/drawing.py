@@ -22,3 +22,5 @@ class Drawing:
     """Further text files to publish, by their path in the site, such as data that loads on demand."""
     preview: str | None = None
     """A standalone SVG for the picture that chat apps show beside a link."""
+    needs_site: bool = False
+    """Whether it only leads to the site's other files, and so cannot be exported."""

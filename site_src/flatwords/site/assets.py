@@ -12,7 +12,7 @@ from flatwords.messages import messages_used
 from flatwords.resources import resource
 from flatwords.site.previews import png
 
-SITE_STYLES = ("page.css", "prose.css", "figure.css", "print.css")
+SITE_STYLES = ("page.css", "prose.css", "figure.css", "alone.css", "print.css")
 
 # Comments and indents. Compression leaves little for a full minifier to save.
 _CSS_FILLER = re.compile(r"/\*.*?\*/|^\s+", re.DOTALL | re.MULTILINE)

@@ -27,6 +27,11 @@ class Figure:
     sources_anchor: str = ""
     """Its section on the page of sources."""
 
+    @property
+    def is_map(self) -> bool:
+        """Whether it is a map, a grid of maps or a figure built on one."""
+        return "map" in self.drawing.scripts
+
 
 @dataclass(frozen=True)
 class Heading:

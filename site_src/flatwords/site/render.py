@@ -60,7 +60,7 @@ def render_site(chapters: list[Chapter], site: Settings) -> dict[str, bytes]:
             preview=assets.add("preview", "png", preview),
             data_paths={name: path for name, (path, _) in lazy.items()},
             contents_marker=CONTENTS,
-            **_page_assets(figures, assets),
+            **page_assets(figures, assets),
             **shared,
         )
         for published in [dict(lazy.values()), *(figure.drawing.files for figure in figures)]:
@@ -95,7 +95,8 @@ def _lazy_data(figures: list[Figure]) -> dict[str, tuple[str, str]]:
     }
 
 
-def _page_assets(figures: list[Figure], assets: Assets) -> dict[str, Any]:
+def page_assets(figures: list[Figure], assets: Assets) -> dict[str, Any]:
+    """Return the styles, scripts and settings of a page with these figures, for its template."""
     scripts = ["core", *(name for figure in figures for name in figure.drawing.scripts)]
     return {
         "css": assets.css(name for figure in figures for name in figure.drawing.styles),

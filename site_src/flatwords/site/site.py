@@ -37,7 +37,25 @@ class _ChapterError(Exception):
 
 def make_site(results: Results, site: Settings) -> dict[str, bytes]:
     """Return the site's files by path."""
-    report, code, state = results.report, code_digest(), results.digest()
+    report, code = results.report, code_digest()
+    pages, problems = compose_chapters(results, code)
+    files = download_files(results, code)
+    images = image_files(report)
+    linked = {linked_path(address) for page in pages for address, _ in page.links}
+    files |= {name: path.read_bytes() for name, path in images.items() if name in linked}
+    # Otherwise links to the chapter that failed would all be called broken.
+    if len(pages) == len(_chapter_pages(report)):
+        if any(page.chapter.figures for page in pages):
+            pages.append(sources_page(pages, results, _shared_key(results, code)))
+        files |= render_site([page.chapter for page in pages], site)
+        problems += broken_links(pages, {*files, *images})
+    raise_problems(problems)
+    return files
+
+
+def compose_chapters(results: Results, code: str) -> tuple[list[Composed], list[str]]:
+    """Return the chapters with their figures drawn, and their mistakes. `code` is the hash from `code_digest`."""
+    state = results.digest()
 
     def draw(kind: str, options: dict[str, Any]) -> tuple[Drawing, list[Read]]:
         def fresh() -> bytes:
@@ -58,26 +76,19 @@ def make_site(results: Results, site: Settings) -> dict[str, bytes]:
     problems: list[str] = []
     names = chapter_names(results)
     pages: list[Composed] = []
-    paths = _chapter_pages(report)
-    shared_key = [code, state, report.settings.model_dump_json()]
-    for name, path in paths.items():
+    shared_key = _shared_key(results, code)
+    for name, path in _chapter_pages(results.report).items():
         key = [shared_key, digest(bytes(path)), content_digest(path)]
         try:
             pages.append(_restored(json.loads(cached(key, partial(composed, name, path)))))
         except _ChapterError as error:
             pages += [error.page] if error.page else []
             problems += error.problems
-    files = download_files(results, code)
-    images = image_files(report)
-    linked = {linked_path(address) for page in pages for address, _ in page.links}
-    files |= {name: path.read_bytes() for name, path in images.items() if name in linked}
-    if len(pages) == len(paths):  # Otherwise links to the chapter that failed would all be called broken.
-        if any(page.chapter.figures for page in pages):
-            pages.append(sources_page(pages, results, shared_key))
-        files |= render_site([page.chapter for page in pages], site)
-        problems += broken_links(pages, {*files, *images})
-    raise_problems(problems)
-    return files
+    return pages, problems
+
+
+def _shared_key(results: Results, code: str) -> list[str]:
+    return [code, results.digest(), results.report.settings.model_dump_json()]
 
 
 def _restored(saved: dict[str, Any]) -> Composed:

@@ -8,7 +8,13 @@ class LoadError extends Error {}
 
 /** Runs a script once, and resolves to what it gave to `loaded`. Unlike fetch, this works from file://. */
 function load(path) {
-  if (!loads.has(path)) {
+  const carried = !loads.has(path) && document.querySelector(`script[data-file="${CSS.escape(path)}"]`);
+  if (carried) {
+    // A figure saved as one file carries its scripts as text. They run as soon as they are attached.
+    const script = document.head.appendChild(element("script", null, carried.textContent));
+    loads.set(path, Promise.resolve(script.payload));
+    [script, carried].forEach((used) => used.remove());
+  } else if (!loads.has(path)) {
     const script = element("script", { src: path });
     loads.set(
       path,

@@ -1,7 +1,43 @@
-/* global DOWNLOADS, message, save, urlState */
+/* global DOWNLOADS, element, embedSnippet, message, save, urlState */
 /* exported bindToolbar */
 
 const MESSAGE_MS = 4000;
+
+/** Makes a button open a panel with the figure's iframe, which follows the view for as long as it is open. */
+function bindEmbedButton(button, root, state) {
+  const code = element("textarea", { readonly: "", rows: 4, dir: "ltr", "aria-label": message("alone.embed.code") });
+  const copy = element("button", { type: "button" }, message("alone.embed.copy"));
+  const status = element("span", { role: "status" });
+  const warning = element("p", { class: "embed-warning" }, message("alone.embed.local"));
+  const parts = [element("p", null, message("alone.embed.help")), code, warning, element("p", null, copy, status)];
+  const panel = element("div", { class: "embed-panel" }, parts);
+
+  function update() {
+    const snippet = embedSnippet(root, state);
+    code.value = snippet.code;
+    warning.hidden = !snippet.isLocal;
+    status.textContent = "";
+  }
+
+  button.addEventListener("click", () => {
+    update();
+    if (panel.isConnected) panel.remove();
+    else button.parentElement.after(panel);
+    button.setAttribute("aria-expanded", panel.isConnected);
+    if (panel.isConnected) panel.scrollIntoView({ block: "nearest" });
+  });
+  copy.addEventListener("click", async () => {
+    update();
+    code.select();
+    try {
+      await navigator.clipboard.writeText(code.value);
+      status.textContent = message("alone.embed.copied");
+    } catch {
+      status.textContent = message("alone.embed.copy_by_hand");
+    }
+  });
+  state.onChange(() => panel.isConnected && queueMicrotask(update));
+}
 
 /** Works the buttons under a figure. Returns `offer`, which fills the download menu. */
 function bindToolbar(root, state) {
@@ -17,7 +53,7 @@ function bindToolbar(root, state) {
     timer = setTimeout(() => (status.textContent = ""), MESSAGE_MS);
   }
 
-  toolbar.querySelector("[data-copy-link]").addEventListener("click", async () => {
+  toolbar.querySelector("[data-copy-link]")?.addEventListener("click", async () => {
     const link = urlState.link([[root.id, state.departures()]]);
     link.hash ||= root.id;
     try {
@@ -29,6 +65,9 @@ function bindToolbar(root, state) {
       say(message("figure.copy_from_address"));
     }
   });
+
+  const embedButton = toolbar.querySelector("[data-embed]");
+  if (embedButton) bindEmbedButton(embedButton, root, state);
 
   for (const button of buttons) {
     const { needs, suffix, type, convert } = DOWNLOADS[button.dataset.download];

@@ -33,6 +33,7 @@ const urlState = (() => {
 
   /** Replaces the current history entry's URL, and marks the entry as visited. */
   function write(url) {
+    if (location.protocol === "about:") return; // A notebook's frame has no address to change.
     clearTimeout(timer);
     const now = performance.now();
     writeTimes = writeTimes.filter((time) => now - time < WINDOW_MS);

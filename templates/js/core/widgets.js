@@ -1,5 +1,5 @@
-/* global bindControls, bindToolbar, colour, createLoadStatus, createState, darkScheme, element, load, loadEmbed,
-   format, loaded, message, messageParts, reducedMotion, svgElement, urlState */
+/* global bindControls, bindToolbar, colour, createLoadStatus, createState, darkScheme, element, fitToWindow,
+   format, isolateEmbedded, linkBack, load, loadEmbed, loaded, message, messageParts, reducedMotion, svgElement, urlState */
 
 /** How near the viewport a figure comes before it mounts. */
 const MOUNT_MARGIN = "400px";
@@ -79,7 +79,10 @@ function widget(name, mount) {
 
 function start() {
   const linked = urlState.read();
-  reveal(linked);
+  const embedded = isolateEmbedded();
+  // Within a frame, scrolling to a figure would scroll the page around the frame too.
+  const isAlone = document.documentElement.classList.contains("alone");
+  if (!isAlone) reveal(linked);
   for (const root of document.querySelectorAll("figure.figure")) {
     const isMounted = () => root.hasAttribute("data-ready");
     const state = createState(linked.figures.get(root.id), () => onTouched(root.id), isMounted);
@@ -87,6 +90,8 @@ function start() {
     const status = createLoadStatus(root, state);
     figures.set(root.id, { root, state, status, offer: bindToolbar(root, state) });
     if (!root.dataset.widget) root.setAttribute("data-ready", "");
+    if (root === embedded) linkBack(root, state);
+    if (isAlone) fitToWindow(root);
     status.show();
   }
   urlState.write(location.href);
@@ -97,7 +102,7 @@ function start() {
     const next = urlState.read();
     const isPlainAnchor = next.anchor && !next.figures.size && !urlState.isRevisit();
     if (!isPlainAnchor) figures.forEach(({ state }, id) => state.restore(next.figures.get(id)));
-    reveal(next);
+    if (!isAlone) reveal(next);
     if (isPlainAnchor) writeUrl(next.anchor);
     else urlState.write(location.href);
   });

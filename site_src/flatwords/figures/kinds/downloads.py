@@ -19,4 +19,4 @@ def draw(options: Options, results: Results) -> Drawing:
         sections[message("toys.downloads.maps", study=study, count=len(paths))] = paths
     if experiments := list(results.plan.experiment_downloads):
         sections[message("toys.downloads.experiments", count=len(experiments))] = experiments
-    return Drawing(render("downloads.html", sections=sections), styles=["downloads.css"])
+    return Drawing(render("downloads.html", sections=sections), styles=["downloads.css"], needs_site=True)

@@ -1,0 +1,37 @@
+"""Write one figure of a report as one HTML file."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the report's folder and the options."""
+    parser.add_argument(
+        "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the report (default: here)"
+    )
+    parser.add_argument(
+        "--figure", metavar="ID", help="the figure's id, or PAGE/ID (default: the report's first map)"
+    )
+    parser.add_argument(
+        "--output", type=Path, metavar="FILE", help="the file to write (default: ID.html, here)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Export a figure from a report's saved results, and return the exit status."""
+    from flatwords.cli.remarks import say
+    from flatwords.config.report import load_report
+    from flatwords.pipeline.status import load_results
+    from flatwords.site.export import export_figure
+    from flatwords.site.single_file import save_single_file
+
+    results = load_results(load_report(arguments.folder), None, remember=False)
+    figure, page = export_figure(results, arguments.figure)
+    saved = save_single_file(arguments.output or Path(f"{figure.id}.html"), page)
+    held = "all that the figure can show"
+    if figure.is_map:
+        held += ": each plotted row's label or text, group, shown columns and neighbours"
+    if figure.drawing.widget == "explorer" and any(entry["vectors"] for entry in figure.drawing.data["maps"]):
+        held += ", and its vector"
+    say([str(saved), f"It works alone and offline. Whoever has it can read {held}."])
+    return 0

@@ -1,0 +1,54 @@
+"""Finding the figure of a report that `flatwords export` asks for."""
+
+from collections.abc import Sequence
+
+from flatwords.errors import FlatwordsError, raise_problems, suggestion
+from flatwords.pipeline.status import missing_jobs
+from flatwords.pipeline.view import Results
+from flatwords.site.chapter import Chapter, Figure
+from flatwords.site.inputs import code_digest, image_files
+from flatwords.site.single_file import single_file
+from flatwords.site.site import compose_chapters
+
+
+def export_figure(results: Results, wanted: str | None) -> tuple[Figure, str]:
+    """Return a figure and its single file. `wanted` is ID or PAGE/ID, or None for the site's first map."""
+    report = results.report
+    # Results in an older format may hold ids, which a build takes out.
+    if missing_jobs(results) or any(saved.path is None for saved in results.saved.values()):
+        raise FlatwordsError(
+            f"The results of {report.path} are missing or out of date. Run flatwords build, and then export."
+        )
+    pages, problems = compose_chapters(results, code_digest())
+    raise_problems(problems)
+    chapter, figure = _find([page.chapter for page in pages], wanted)
+    if figure.drawing.needs_site:
+        raise FlatwordsError(
+            f"\"{figure.id}\" only lists the site's files, so it cannot work alone. Send the site's data/ folder."
+        )
+    return figure, single_file(
+        figure, chapter.title, report.settings, f"{chapter.name}.html", image_files(report)
+    )
+
+
+def _find(chapters: Sequence[Chapter], wanted: str | None) -> tuple[Chapter, Figure]:
+    every = {
+        f"{chapter.name}/{figure.id}": (chapter, figure) for chapter in chapters for figure in chapter.figures
+    }
+    ids = {figure.id for _, figure in every.values()}
+    if wanted is None:
+        if maps := [(chapter, figure) for chapter, figure in every.values() if figure.is_map]:
+            return maps[0]
+        raise FlatwordsError(f"This report has no map. Name a figure with --figure. {suggestion('', ids)}")
+    # The end of a copied link, as in maps.html#compare, names a figure too.
+    name = wanted.replace(".html#", "/")
+    found = [path for path, (_, figure) in every.items() if name in (path, figure.id)]
+    if not found:
+        raise FlatwordsError(
+            f'This report has no figure "{wanted}". {suggestion(name, every if "/" in name else ids)}'
+        )
+    if len(found) > 1:
+        raise FlatwordsError(
+            f'Several pages have a figure "{wanted}". Give --figure one of: {", ".join(found)}.'
+        )
+    return every[found[0]]
