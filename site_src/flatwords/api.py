@@ -1,6 +1,6 @@
 """The Python interface: flatten any vectors, and score any map."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from numbers import Integral
 from typing import Any, get_args
 
@@ -15,7 +15,7 @@ from flatwords.metrics.describe import find_clusters, sampled_rows, score_coords
 from flatwords.metrics.layouts import check_layout
 from flatwords.neighbours import NeighbourIndex, make_index
 from flatwords.reasons import explain
-from flatwords.records import FEWEST_WORDS, Metric
+from flatwords.records import FEWEST_WORDS, Metric, Scores
 from flatwords.reducers.flatten import flatten
 from flatwords.reducers.registry import REDUCERS
 
@@ -43,7 +43,9 @@ def project(
     if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
         raise FlatwordsError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
     try:
-        return flatten(_index(_vectors(vectors), metric), reducer, int(dims), int(seed), params)[0]
+        return flatten(
+            checked_index(checked_vectors(vectors), metric), reducer, int(dims), int(seed), params
+        )[0]
     except CannotFlatten as error:
         raise FlatwordsError(f"{REDUCERS[reducer].title} made no map. {explain(error.reason)}") from None
 
@@ -63,34 +65,60 @@ def score(
     Returns the scores by name, with None for one that cannot be measured; the `metric` used; and `sampled`,
     which is None or the number of rows behind the all-pairs scores.
     """
-    table = _vectors(vectors)
+    table = checked_vectors(vectors)
+    names = None if groups is None else checked_column(groups, "groups", len(table))
+    index, positions = checked_layout(table, coords, metric)
+    return score_record(
+        index, score_coords(index, rescaled(positions), names, find_clusters(index, names)).scores
+    )
+
+
+def score_record(index: NeighbourIndex, measured: Scores) -> dict[str, Any]:
+    """Return what `score` does, given the scores."""
+    return {**measured, "metric": index.metric, "sampled": sampled_rows(index)}
+
+
+def checked_layout(
+    table: np.ndarray, coords: ArrayLike, metric: Metric | None
+) -> tuple[NeighbourIndex, np.ndarray]:
+    """Return the index that a caller's map is judged by, and that map, or say why it cannot be scored."""
     positions = _table(coords, "coords").astype(np.float64)
-    names = None if groups is None else _group_names(groups)
-    for name, rows in (("coords", positions), ("groups", names)):
-        if rows is not None and len(rows) != len(table):
-            raise FlatwordsError(
-                f"vectors has {len(table):,} rows but {name} has {len(rows):,}. They must match."
-            )
+    _check_length(positions, "coords", len(table))
     if positions.shape[1] > max(3, table.shape[1]):
         raise FlatwordsError(
             "coords has more columns than vectors. Give the vectors first, and then the map."
         )
-    index = _index(table, choose_metric(table, positions) if metric is None else metric)
+    index = checked_index(table, choose_metric(table, positions) if metric is None else metric)
     try:
         check_layout(index, positions)
     except CannotFlatten as error:
         raise FlatwordsError(f"coords cannot be scored. {explain(error.reason)}") from None
-    # A power of two brings any units into float32's range without rounding a single tie away.
-    positions = np.ldexp(positions, -np.frexp(np.ptp(positions, axis=0).max())[1])
-    measured = score_coords(index, positions, names, find_clusters(index, names)).scores
-    return {**measured, "metric": index.metric, "sampled": sampled_rows(index)}
+    return index, positions
 
 
-def _group_names(groups: Iterable[Any]) -> list[Any]:
-    return [None if pd.isna(name) is True else name for name in groups]
+def rescaled(positions: np.ndarray) -> np.ndarray:
+    """Bring any units into float32's range by a power of two, which rounds no tie away."""
+    return np.ldexp(positions, -np.frexp(np.ptp(positions, axis=0).max())[1])
 
 
-def _vectors(vectors: ArrayLike) -> np.ndarray:
+def checked_column(values: Any, name: str, rows: int) -> list[Any]:
+    """Return a caller's value for each row, with None for a missing one."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
+        raise FlatwordsError(
+            f"{name} must have one value for each row, as a list or a column of a data frame has."
+        )
+    column = [None if pd.isna(value) is True else value for value in values]
+    _check_length(column, name, rows)
+    return column
+
+
+def _check_length(values: Sized, name: str, rows: int) -> None:
+    if len(values) != rows:
+        raise FlatwordsError(f"vectors has {rows:,} rows but {name} has {len(values):,}. They must match.")
+
+
+def checked_vectors(vectors: ArrayLike) -> np.ndarray:
+    """Return a caller's vectors as an array of finite numbers, or say what is wrong with them."""
     table = _table(vectors, "vectors")
     if not FEWEST_WORDS <= len(table) <= MOST_ROWS:
         raise FlatwordsError(
@@ -99,7 +127,8 @@ def _vectors(vectors: ArrayLike) -> np.ndarray:
     return table
 
 
-def _index(table: np.ndarray, metric: Metric) -> NeighbourIndex:
+def checked_index(table: np.ndarray, metric: Metric) -> NeighbourIndex:
+    """Return the index of some checked vectors, or say why the metric does not suit them."""
     if metric not in get_args(Metric):
         raise FlatwordsError(f"metric cannot be {metric!r}. {suggestion(str(metric), get_args(Metric))}")
     if metric == "cosine" and not (filled := table.any(axis=1)).all():

@@ -134,8 +134,12 @@ def describe_layout(
     seed: int = 0,
     params: Mapping[str, Any] | None = None,
     title: str = "",
+    scored: Scored | None = None,
 ) -> Layout:
-    """Score any (n, 2) or (n, 3) coordinates. Collapsed or non-finite ones give a failed layout."""
+    """Score any (n, 2) or (n, 3) coordinates. Collapsed or non-finite ones give a failed layout.
+
+    They are scored at the precision at which they are saved, unless they are `scored` already.
+    """
     layout = failed_layout(None, reducer=reducer, title=title, dims=coords.shape[1], seed=seed, params=params)
     try:
         check_layout(index, coords)
@@ -143,7 +147,7 @@ def describe_layout(
         layout["failure"] = error.reason
         return layout
     steps = to_grid(coords)
-    scored = score_coords(index, steps, points["groups"], np.array(points["kmeans"]))
+    scored = scored or score_coords(index, steps, points["groups"], np.array(points["kmeans"]))
     layout["coords"] = rounded(steps / GRID_STEPS, COORD_DECIMALS)
     layout["scores"] = _tidy(scored.scores)
     layout["sampled"] = sampled_rows(index)

@@ -77,8 +77,7 @@ def compute(
     inputs = [needed[key] for key in job.needs]
     geometry, methods = None, job.versions
     value: Any
-    # Sums split over threads round differently, so the number of workers would change results.
-    with threadpool_limits(None if rows and len(rows.words) > EXACT_ROWS else 1):
+    with repeatable_threads(len(rows.words) if rows else 0):
         match job.task:
             case ExperimentTask():
                 context = ReportContext(reader, job.task, needed)
@@ -87,14 +86,14 @@ def compute(
             case VectorsTask() if rows:
                 value = _published_vectors(rows)
             case PointsTask(pick) if rows:
-                value = _points(_shared_index(rows, pick.metric), rows)
+                value = points_of(_shared_index(rows, pick.metric), rows)
                 if previous and _same_geometry(previous.value(), value):
                     geometry = previous.geometry
                 geometry = geometry or digest(value)[:16]
             case TopicsTask(pick) if rows:
-                value = _topics(_shared_index(rows, pick.metric), rows, reader.report)
+                value = topics_of(_shared_index(rows, pick.metric), rows, blocked_words(reader.report))
             case PlacementsTask():
-                value = _placements(*(one.value() for one in inputs))
+                value = placements_of(*(one.value() for one in inputs))
             case MapTask(pick) | OwnMapTask(pick) if rows:
                 value = _map(
                     job, reader.report, rows, _shared_index(rows, pick.metric), inputs, previous, rated_words
@@ -109,6 +108,11 @@ def compute(
         ) from error
     checksums = [one.checksum for one in inputs]
     return Saved(text, digest(text), methods, checksums, geometry, version("flatwords"), _libraries())
+
+
+def repeatable_threads(rows: int) -> threadpool_limits:
+    """Keep to one thread unless the rows are many. Sums split over threads round differently, and change results."""
+    return threadpool_limits(None if rows > EXACT_ROWS else 1)
 
 
 @cache
@@ -126,7 +130,8 @@ def _shared_index(rows: Selection, metric: Metric) -> NeighbourIndex:
     return index
 
 
-def _points(index: NeighbourIndex, rows: Selection) -> Points:
+def points_of(index: NeighbourIndex, rows: Selection) -> Points:
+    """Describe some rows in their full space, with all that may be published of them."""
     points = describe_points(index, rows.words, rows.groups)
     if labels := rows.short_labels:
         points["labels"] = labels
@@ -136,13 +141,15 @@ def _points(index: NeighbourIndex, rows: Selection) -> Points:
     return points
 
 
-def _topics(index: NeighbourIndex, rows: Selection, report: Report) -> Topics:
+def topics_of(index: NeighbourIndex, rows: Selection, blocked: frozenset[str] = frozenset()) -> Topics:
+    """Find the rows' topics, and name them without the `blocked` words."""
     from flatwords.topics.find import find_topics  # Loads scikit-network.
 
-    return find_topics(index, rows.texts, vocabulary=not rows.collection, blocked=blocked_words(report))
+    return find_topics(index, rows.texts, vocabulary=not rows.collection, blocked=blocked)
 
 
-def _placements(topics: Topics, layout: Layout) -> list[list[Placement]]:
+def placements_of(topics: Topics, layout: Layout) -> list[list[Placement]]:
+    """Judge how a layout draws each topic."""
     return place_topics(topics, np.array(layout["coords"])) if layout["coords"] else []
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from flatwords.io.columns import is_numbered
 from flatwords.records import Map
-from flatwords.topics.records import row_topics
+from flatwords.topics.records import Topic, row_topics
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
@@ -25,8 +25,14 @@ def row_columns(headline: Map) -> dict[str, list[Any]]:
     columns["kept"] = layout["kept"]
     levels = zip(topics["levels"], row_topics(topics), strict=True) if topics else ()
     for depth, (level, of_rows) in enumerate(levels, 1):
-        columns[f"topic_{depth}"] = [level[topic]["name"] or str(topic + 1) for topic in of_rows]
+        titles = topic_titles(level)
+        columns[f"topic_{depth}"] = [titles[topic] for topic in of_rows]
     return columns
+
+
+def topic_titles(level: list[Topic]) -> list[str]:
+    """Return what those columns call each topic of a level: its name, or else its number from 1."""
+    return [topic["name"] or str(number) for number, topic in enumerate(level, 1)]
 
 
 def row_file(headline: Map) -> bytes:
