@@ -4,9 +4,10 @@ import re
 import pytest
 from markupsafe import Markup
 
-from flatwords import messages
+from flatwords.catalogues import problems_in
 from flatwords.files import files_under
-from flatwords.messages import catalogue, message, messages_used, quoted_keys
+from flatwords.languages import Language, english, using
+from flatwords.messages import message, messages_used, quoted_keys
 from support.reports import ROOT
 
 CASES = json.loads((ROOT / "tests/cases/messages.json").read_text(encoding="utf-8"))
@@ -20,9 +21,9 @@ def code():
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["text"])
-def test_placeholders_and_plurals(case, monkeypatch):
-    monkeypatch.setattr(messages, "catalogue", lambda: {"a.b": case["entry"]})
-    assert message("a.b", **case["values"]) == case["text"]
+def test_placeholders_and_plurals(case):
+    with using(Language(case.get("language", "en"), {"a.b": case["entry"], **case.get("grammar", {})})):
+        assert message("a.b", **case["values"]) == case["text"]
 
 
 def test_a_markup_value_leaves_the_other_values_text():
@@ -37,7 +38,7 @@ def test_code_gets_only_the_messages_that_it_names():
 
 
 def test_every_message_is_used(code):
-    assert catalogue().keys() - messages_used(code).keys() == set()
+    assert english().keys() - messages_used(code).keys() == set()
 
 
 def test_every_key_used_exists(code):
@@ -47,7 +48,5 @@ def test_every_key_used_exists(code):
     assert [key for key in keys if not messages_used(f'"{key}"')] == []
 
 
-def test_placeholders_are_plain_names_that_both_languages_can_fill():
-    for key, entry in catalogue().items():
-        for text in [entry] if isinstance(entry, str) else entry.values():
-            assert not re.search("[{}]", re.sub(r"\{[a-z_]\w*\}", "", text)), key
+def test_the_english_catalogue_is_well_formed():
+    assert list(problems_in(english(), english(), english())) == []

@@ -1,6 +1,6 @@
 import pytest
 
-from flatwords.messages import catalogue
+from flatwords.languages import english
 from flatwords.pipeline.migration import _as_reason
 from flatwords.reasons import explain
 from flatwords.records import reason
@@ -40,7 +40,7 @@ def test_a_sentence_saved_by_the_first_release_becomes_a_code_that_reads_as_it_d
 
 def test_every_reason_is_tried_above():
     assert {f"reason.{why['$reason']}" for _, why in RELEASED} == {
-        key for key in catalogue() if key.startswith("reason.")
+        key for key in english() if key.startswith("reason.")
     }
 
 

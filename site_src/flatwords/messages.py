@@ -1,43 +1,54 @@
-"""The catalogue of every sentence and label that Flatwords puts on a page.
+"""Filling in the sentences and labels that Flatwords puts on a page.
 
-The key "map.kept" names the entry `kept` of templates/messages/en/map.toml. An entry is a text with `{name}`
-placeholders, or a table of two such texts, `one` and `other`, between which the value `count` chooses.
+The key "map.kept" names the entry `kept` of templates/messages/en/map.toml, or its translation.
 """
 
 import re
-import tomllib
-from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from markupsafe import Markup, escape
 
-from flatwords.resources import resource
-
-Entry = str | dict[str, str]
+from flatwords.catalogues import PLACEHOLDER, Entry, noun_form
+from flatwords.formatting import number
+from flatwords.languages import current_language
 
 _QUOTED_KEY = re.compile(r"""["'`]([a-z][\w-]*\.[\w.-]*)(?=["'`{$])""")
 
 
 def message(key: str, /, **values: Any) -> str:
-    """Return a message with its placeholders filled. A whole-number `count` gets thousands separators.
+    """Return a message in the current language, with its placeholders filled.
 
+    A whole-number `count` chooses the plural form, and is written as the language writes numbers. `noun` names what
+    a row is called, such as "word": the text asks for the form that it needs, as {noun} or {noun.plural}.
     The result is plain text, unless a value is `Markup`: then it is `Markup` with everything else escaped.
     templates/js/core/messages.js follows the same rules; tests/cases/messages.json holds both to them.
     """
-    entry = catalogue()[key]
-    text = entry if isinstance(entry, str) else entry["one" if values["count"] == 1 else "other"]
+    entry = current_language().messages[key]
+    text = entry if isinstance(entry, str) else _plural_form(entry, values["count"])
     if isinstance(values.get("count"), int):
-        values["count"] = f"{values['count']:,}"
+        values["count"] = number(values["count"], 0)
     has_markup = any(isinstance(value, Markup) for value in values.values())
-    return (escape(text) if has_markup else text).format(**values)
+
+    def filled(placeholder: re.Match[str]) -> str:
+        name, form = placeholder.groups()
+        value = _noun(values["noun"], form or "singular") if name in ("noun", "Noun") else values[name]
+        if name == "Noun":
+            value = value[:1].upper() + value[1:]
+        return str(escape(value) if has_markup else value)
+
+    return Markup(PLACEHOLDER.sub(filled, str(escape(text)))) if has_markup else PLACEHOLDER.sub(filled, text)
 
 
-@cache
-def catalogue() -> dict[str, Entry]:
-    """Return every entry by its dotted key."""
-    files = sorted((resource("templates") / "messages" / "en").glob("*.toml"))
-    return dict(_entries({file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}))
+def _plural_form(forms: dict[str, str], count: Any) -> str:
+    if not isinstance(count, int):
+        return forms["other"]
+    return forms.get(f"={count}") or forms.get(current_language().locale.plural_form(count)) or forms["other"]
+
+
+def _noun(noun: str, form: str) -> str:
+    entries = current_language().messages
+    # An author's own noun need not have the forms that only English sentences ask for.
+    return noun_form(entries, noun, form) or noun_form(entries, noun, "singular") or noun
 
 
 def quoted_keys(code: str) -> set[str]:
@@ -49,12 +60,5 @@ def messages_used(code: str) -> dict[str, Entry]:
     """Return the entries that source code names. A computed key, as `map.verdict.${level}`, names its table."""
     quoted = quoted_keys(code)
     tables = tuple(start for start in quoted if start.endswith("."))
-    return {key: entry for key, entry in catalogue().items() if key in quoted or key.startswith(tables)}
-
-
-def _entries(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Entry]]:
-    for name, value in table.items():
-        if isinstance(value, str) or value.keys() == {"one", "other"}:
-            yield prefix + name, value
-        else:
-            yield from _entries(value, f"{prefix}{name}.")
+    entries = current_language().messages
+    return {key: entry for key, entry in entries.items() if key in quoted or key.startswith(tables)}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from flatwords.formatting import significant
 from flatwords.messages import message
 from flatwords.records import REASON, Reason
 
@@ -20,4 +21,4 @@ def explained(table: dict[str, Any]) -> Any:
 
 
 def _written(value: str | float) -> str:
-    return value if isinstance(value, str) else f"{value:,.10g}"
+    return value if isinstance(value, str) else significant(value, 10, grouped=True)

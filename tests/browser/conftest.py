@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from flatwords.files import write_whole
+from flatwords.languages import load_language, using
 from flatwords.site.render import render_site
 from support.browser import PHONE, serving, watch
 from support.pages import site_settings
@@ -73,7 +74,10 @@ def publish(tmp_path_factory, serve):
 
     def publish(*chapters, **settings):
         folder = tmp_path_factory.mktemp("site")
-        for path, content in render_site(list(chapters), site_settings(**settings)).items():
+        site = site_settings(**settings)
+        with using(load_language(site.language)):
+            files = render_site(list(chapters), site)
+        for path, content in files.items():
             write_whole(folder / path, content)
         base = serve(folder)
         home = folder / "index.html"

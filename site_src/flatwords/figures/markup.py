@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from flatwords import formatting
+from flatwords.languages import current_language
 from flatwords.messages import message
 from flatwords.resources import resource
 
@@ -21,7 +22,7 @@ def environment(folder: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.globals["message"] = message
+    jinja.globals |= {"message": message, "language": current_language}
     jinja.filters |= {"number": formatting.number, "percent": formatting.percent}
     jinja.policies["json.dumps_kwargs"] = {
         "ensure_ascii": False,

@@ -11,6 +11,7 @@ from flatwords.errors import FlatwordsError
 from flatwords.figures.markup import valid_xml
 from flatwords.figures.theme import FONT, VEGA_CONFIG
 from flatwords.files import digest
+from flatwords.languages import current_language
 
 VEGA_LITE = "6.4"
 
@@ -42,10 +43,19 @@ _REDUNDANT_PATHS = re.compile(r'<path (?:d=""[^>]*|d="[^"]*")/>')
 def themed(spec: Any) -> Spec:
     """Return a spec, given as a dict or an Altair chart, with the site's look under its own settings."""
     plain = spec if isinstance(spec, dict) else spec.to_dict()
-    config = dict(VEGA_CONFIG)
+    config = VEGA_CONFIG | {"locale": {"number": _number_locale()}}
     for key, own in plain.get("config", {}).items():
         config[key] = config[key] | own if isinstance(config.get(key), dict) else own
     return plain | {"config": config}
+
+
+def _number_locale() -> dict[str, Any]:
+    """The language's marks as d3-format takes them. It has no percent sign before a number, but a currency's."""
+    marks = current_language().numbers
+    before, after = marks["percent"]
+    last, others = marks["grouping"]
+    shared = {key: marks[key] for key in ("decimal", "thousands", "minus")}
+    return shared | {"grouping": [last, *[others] * 5], "percent": after, "currency": [before, ""]}
 
 
 def compiled(spec: Any) -> Spec:

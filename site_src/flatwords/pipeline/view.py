@@ -8,6 +8,9 @@ from typing import Any
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.files import digest
+from flatwords.formatting import number, significant
+from flatwords.languages import current_language
+from flatwords.messages import message
 from flatwords.pipeline.jobs import Job, Plan, PlannedMap
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
@@ -38,8 +41,8 @@ class Results:
     sources: Mapping[str, SourceStatus]
     shared: dict[Any, Any] = field(default_factory=dict)
     """What one figure made from these results and the next can use. It lasts for one build."""
-    _values: dict[str, Any] = field(default_factory=dict)
-    _experiments: dict[str, Any] = field(default_factory=dict)
+    _values: dict[tuple[str, str], Any] = field(default_factory=dict)
+    _experiments: dict[tuple[str, str], Any] = field(default_factory=dict)
     _reducer_titles: dict[str, str] = field(default_factory=dict)
 
     def matches_inputs(self, job: Job) -> bool:
@@ -63,9 +66,10 @@ class Results:
 
     def value(self, key: str) -> Any:
         """Return a result's value, with its reasons as sentences. It is shared, so do not change it."""
-        if key not in self._values:
-            self._values[key] = json.loads(self.saved[key].text, object_hook=explained)
-        return self._values[key]
+        worded = (key, current_language().key)
+        if worded not in self._values:
+            self._values[worded] = json.loads(self.saved[key].text, object_hook=explained)
+        return self._values[worded]
 
     def experiment(self, name: str) -> Any:
         """Return the result of an [experiments] table."""
@@ -73,11 +77,12 @@ class Results:
             raise FlatwordsError(
                 f"There is no [experiments.{name}]. {suggestion(name, self.plan.experiments)}"
             )
-        if name not in self._experiments:
-            self._experiments[name] = load_with_titles(
+        worded = (name, current_language().key)
+        if worded not in self._experiments:
+            self._experiments[worded] = load_with_titles(
                 self.saved[self.plan.experiments[name]].text, self._title
             )
-        return self._experiments[name]
+        return self._experiments[worded]
 
     def experiment_maps(self, name: str) -> list[MapSet]:
         """Return the sets of maps that an experiment made. Its result may have any other shape instead."""
@@ -140,10 +145,10 @@ class Results:
         if facet == "reducer":
             return self._reducer_titles.get(str(value), str(value))
         if facet == "dims":
-            return f"{value}-D"
+            return message("figure.dimensions", dims=value)
         if isinstance(value, str) or facet == "seed":
             return str(value)
-        return f"{value:,}" if isinstance(value, int) else f"{value:g}"
+        return number(value, 0) if isinstance(value, int) else significant(value)
 
     def digest(self) -> str:
         """A hash of everything that a figure or a page can learn from these results."""

@@ -9,6 +9,7 @@ from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
 from flatwords.io.pinned import pin_record, record_path
 from flatwords.io.sources import find_files, resolve_source
+from flatwords.languages import message_files
 from flatwords.pipeline import experiment_code, store
 from flatwords.pipeline.sources import RECORD
 from flatwords.site.inputs import IMAGES, chapter_files
@@ -36,8 +37,9 @@ def site_files(root: Path, output: Path) -> Iterator[Path]:
 
 
 def authored_files(report: Report) -> Iterator[Path]:
-    """Yield the published chapters, the code of the experiments in use, and the pinned models."""
+    """Yield the published chapters, the messages and experiments in use, and the pinned models."""
     yield from chapter_files(report)
+    yield from message_files(report.settings.language, report.content)
     yield from experiment_code.code_files(report)
     for path in _sources(report):
         if _is_pinned_model(path):

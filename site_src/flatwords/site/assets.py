@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from importlib.metadata import version
+from typing import Any
 
 from flatwords.cache import cached
 from flatwords.figures.data_files import hashed_path
 from flatwords.figures.theme import colour_css
 from flatwords.files import json_text
+from flatwords.languages import current_language
 from flatwords.messages import messages_used
 from flatwords.resources import resource
 from flatwords.site.previews import png
@@ -58,6 +60,8 @@ class Assets:
             messages = (
                 f"Object.assign((window.flatwordsMessages ??= {{}}), {json_text(messages_used(code))});\n"
             )
+            if "flatwordsLocale" in code:
+                messages += f"window.flatwordsLocale = {json_text(browser_locale())};\n"
             self._scripts[name] = self.add(source.stem, "js", _scoped(messages + code))
         return self._scripts[name]
 
@@ -71,6 +75,12 @@ class Assets:
         for name in names.keys() - self._styles.keys():
             self._styles[name] = _CSS_FILLER.sub("", _template_text(f"css/{name}"))
         return colour_css() + "".join(self._styles[name] for name in names)
+
+
+def browser_locale() -> dict[str, Any]:
+    """Return what scripts need to choose plural forms and write numbers as the build does."""
+    language = current_language()
+    return {"tag": str(language.locale).replace("_", "-"), "numbers": language.numbers}
 
 
 def _template_text(name: str) -> str:

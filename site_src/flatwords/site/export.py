@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
+from flatwords.languages import load_language, using
 from flatwords.pipeline.status import missing_jobs
 from flatwords.pipeline.view import Results
 from flatwords.site.chapter import Chapter, Figure
@@ -19,6 +20,12 @@ def export_figure(results: Results, wanted: str | None) -> tuple[Figure, str]:
         raise FlatwordsError(
             f"The results of {report.path} are missing or out of date. Run flatwords build, and then export."
         )
+    with using(load_language(report.settings.language, report.content)):
+        return _export(results, wanted)
+
+
+def _export(results: Results, wanted: str | None) -> tuple[Figure, str]:
+    report = results.report
     pages, problems = compose_chapters(results, code_digest())
     raise_problems(problems)
     chapter, figure = _find([page.chapter for page in pages], wanted)

@@ -6,11 +6,13 @@ from pathlib import Path
 from flatwords.config.report import Report, Settings
 from flatwords.errors import raise_problems
 from flatwords.files import content_digest, digest, files_under
+from flatwords.languages import current_language, message_files
 from flatwords.pipeline.view import Results
 from flatwords.resources import PACKAGE, resource
 
 IMAGES = "images"
 RENDERING_CODE = ("figures", "site")
+TEXT_CODE = ("catalogues.py", "formatting.py", "languages.py", "messages.py", "reasons.py")
 
 
 def chapter_files(report: Report) -> list[Path]:
@@ -40,15 +42,11 @@ def image_files(report: Report) -> dict[str, Path]:
 
 
 def code_digest() -> str:
-    """Hash the code and templates that make pages."""
+    """Hash the code and templates that make pages, and the language in which they are being made."""
     folders = [resource("templates"), *(PACKAGE / name for name in RENDERING_CODE)]
-    shared = [
-        PACKAGE / name
-        for name in ("formatting.py", "messages.py", "records.py", "pipeline/view.py", "io/catalogue.py")
-    ]
-    return digest(
-        [*(_files_digest(folder, files_under(folder)) for folder in folders), _files_digest(PACKAGE, shared)]
-    )
+    shared = [PACKAGE / name for name in (*TEXT_CODE, "records.py", "pipeline/view.py", "io/catalogue.py")]
+    code = [_files_digest(folder, files_under(folder)) for folder in folders]
+    return digest([*code, _files_digest(PACKAGE, shared), current_language().key])
 
 
 def site_inputs(results: Results, site: Settings) -> dict[str, str]:
@@ -57,6 +55,7 @@ def site_inputs(results: Results, site: Settings) -> dict[str, str]:
     return {
         "report.toml": digest(site.model_dump_json()),
         "the chapters": _files_digest(report.content, chapter_files(report)),
+        "the messages": _files_digest(report.content, message_files(site.language, report.content)),
         "the results": results.digest(),
         "Flatwords": code_digest(),
         **{name: content_digest(path) for name, path in image_files(report).items()},

@@ -14,6 +14,7 @@ from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.figures.draw import draw_figure
 from flatwords.figures.drawing import Drawing
 from flatwords.files import content_digest, digest, json_text, read_text
+from flatwords.languages import load_language, using
 from flatwords.pipeline.view import Results
 from flatwords.site.binding import bind
 from flatwords.site.chapter import SOURCES_PAGE, Chapter, Figure, Heading
@@ -37,6 +38,11 @@ class _ChapterError(Exception):
 
 def make_site(results: Results, site: Settings) -> dict[str, bytes]:
     """Return the site's files by path."""
+    with using(load_language(site.language, results.report.content)):
+        return _site_files(results, site)
+
+
+def _site_files(results: Results, site: Settings) -> dict[str, bytes]:
     report, code = results.report, code_digest()
     pages, problems = compose_chapters(results, code)
     files = download_files(results, code)

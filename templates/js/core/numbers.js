@@ -7,12 +7,19 @@ const format = {
     return (value < 0 ? 0 - steps : steps) / 10 ** decimals;
   },
 
-  number(value, decimals = 2) {
+  /** The marks come from the build: a browser's own may be older, and a number must read as it does in the prose. */
+  number(value, decimals = 2, prefix = "") {
+    const { decimal, thousands, grouping, minus } = window.flatwordsLocale.numbers;
+    const rounded = format.rounded(value, decimals);
     const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-    return format.rounded(value, decimals).toLocaleString("en", digits).replace("-", "−");
+    const text = Math.abs(rounded).toLocaleString(grouping[1] === 2 ? "en-IN" : "en", digits);
+    return (rounded < 0 ? minus : "") + prefix + text.replace(/[.,]/g, (mark) => (mark === "." ? decimal : thousands));
   },
 
-  percent: (value, decimals = 0) => `${format.number(100 * value, decimals)}%`,
+  percent(value, decimals = 0) {
+    const [before, after] = window.flatwordsLocale.numbers.percent;
+    return format.number(100 * value, decimals, before) + after;
+  },
 
   smallNumber(value) {
     let decimals = 1;

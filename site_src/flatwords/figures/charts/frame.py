@@ -166,7 +166,7 @@ class Frame:
         percent = (series.pattern or "").endswith("%")
         style |= {"values": ticks} if ticks else {"tickCount": count}
         guide = alt.Axis(
-            format=".4~%" if percent else ",.6~f" if high >= 10_000 else ".6~f",
+            format="$.4~%" if percent else ",.6~f" if high >= 10_000 else ".6~f",
             title=self.x_title() if axis == "x" else None,
             labelOverlap="greedy",
             labelSeparation=6,

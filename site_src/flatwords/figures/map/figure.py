@@ -61,7 +61,7 @@ def draw_map(
     """Draw a lone map or, given `columns`, a grid."""
     maps = choices.maps
     rotations = align(choices) if options.align else [None] * len(maps)
-    noun = options.noun or message(f"map.noun.{maps[choices.first].points['metric']}")
+    noun = options.noun or ("word" if maps[choices.first].points["metric"] == "cosine" else "point")
     colours = style.group_colours(map_.points for map_ in [maps[choices.first], *maps])
     summaries = [
         None if map_.layout["failure"] else summarise(map_.points, map_.layout, noun, runs)
