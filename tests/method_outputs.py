@@ -23,6 +23,7 @@ from scipy.stats import spearmanr
 import flatwords
 from flatwords.config.report import load_report
 from flatwords.io.simlex import analogy_questions, simlex_pairs
+from flatwords.pipeline.experiments.topic_shares import topic_shares
 from flatwords.pipeline.methods import method_versions, recorded_versions
 from flatwords.pipeline.run import compute_pending
 from flatwords.pipeline.status import load_results
@@ -203,6 +204,13 @@ def experiment_case(name, table, tables="", rests_on=()):
     )
 
 
+def shares_output():
+    topics = {"levels": [[{}] * 3], "finest": [row // 100 for row in range(300)]}
+    points = {"groups": None, "details": {"columns": {"Year": [str(1900 + row // 3) for row in range(300)]}}}
+    (found,) = topic_shares(points, topics)
+    return [found["spans"], {name: table.tolist() for name, table in found["levels"][0].items()}]
+
+
 def reducer_case(name):
     if name == "drlim":
         return Case(
@@ -236,6 +244,8 @@ CASES = {
     "experiment.rounding": experiment_case(
         "rounding", 'spaces = "one", words = "many", settings.bits = [2, 4]'
     ),
+    # Another SciPy may draw other shuffles, which moves the range of chance by a few rows.
+    "experiment.topic-shares": Case(lambda _: shares_output(), tolerance=3),
     "experiment.turning-line": experiment_case("turning-line", "settings.points = 4"),
     "experiment.word-numbers": experiment_case(
         "word-numbers", 'spaces = "one", settings = { words = ["wa", "wb"], pairs = [["wc", "wd"]] }'

@@ -172,3 +172,45 @@ def test_two_models_get_a_page_that_names_what_moved():
     assert "shows 39 of the 40 rows in the file of Model 1" in pages["index"]
     named = {name for name, text in pages.items() if "before.csv" in text}
     assert named == {"methods", "figure-sources"}
+
+
+def test_texts_get_a_page_of_topics_in_place_of_clusters_and_the_explorer():
+    vectors, numbers = clustered(120, clusters=3, noise=0.05)
+    subjects = ["late parcel", "broken screen", "wrong invoice"]
+    rows = [
+        (f"My {subjects[number]}, case {row} <b>", 2020 + number, "ab"[row // 60])
+        for row, number in enumerate(numbers)
+    ]
+    write_table(Path("tickets.csv"), ["text", "Year", "group"], rows, vectors)
+    folder = report("--vectors", "tickets.csv", "--column", "show=Year")
+    pages = built_pages(folder)
+    assert not {"clusters", "explore"} & pages.keys()
+    assert "The texts fall into 3 topics" in pages["index"]
+    assert all(f"{subject} 40 (33%) Real? Yes" in pages["topics"] for subject in subjects)
+    assert re.search(r"Most typical My late parcel, case \d+ <b>", pages["topics"])
+    assert "The topics differ by Year" in pages["topics"] and "100% of the texts" in pages["topics"]
+    assert "No topic clearly differs by group" in pages["topics"]
+    assert "Louvain" in pages["methods"]
+    markup = (folder / "output/topics.html").read_text(encoding="utf-8")
+    assert re.findall(r'href="index.html#first-map.topic=(.*?)"', markup) == ["0-0", "0-1", "0-2"]
+
+    change(folder, topics="false")
+    assert "We did not look for topics" in built_pages(folder)["topics"]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("vectors", "reason"),
+    [
+        (np.eye(12), "too few to tell"),
+        (np.ones((30, 4)), "too much alike"),
+        (np.random.default_rng(0).normal(size=(60, 30)), "no better than groups in random numbers"),
+    ],
+)
+def test_texts_without_topics_say_why_and_name_none(vectors, reason):
+    write_table(
+        Path("notes.csv"), ["text"], [[f"A note on item {row}"] for row in range(len(vectors))], vectors
+    )
+    pages = built_pages(report("--vectors", "notes.csv"))
+    assert "We found no topics" in pages["index"]
+    assert reason in pages["topics"] and "Real?" not in pages["topics"]

@@ -23,6 +23,7 @@ ENGLISH = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 MULTILINGUAL = (
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
+MODEL_LICENCES = {model.partition("@")[0]: "Apache 2.0" for model in (ENGLISH, MULTILINGUAL)}
 
 WEIGHTS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 """In order of preference."""

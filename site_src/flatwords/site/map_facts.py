@@ -8,6 +8,7 @@ from typing import Any
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.pipeline.view import Results
 from flatwords.records import Map, Points, split_neighbours
+from flatwords.site.topic_facts import share_facts, topic_facts
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,18 @@ class Maps:
     def failure(self) -> str | None:
         """Why the first seed gave no map, or None if it gave one."""
         return self.layout["failure"]
+
+    @property
+    def topics(self) -> dict[str, Any] | None:
+        """The topics, with what the first seed's map does to them. None unless report.toml asks for topics."""
+        run = self._runs()[0]
+        return run.topics and topic_facts(run, run.topics)
+
+    def shares(self, result: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """For each column in a result of the `topic-shares` experiment, its findings and the rows of its chart."""
+        run = self._only("space", ("space",))[0]
+        records = result[str(run.facets["space"])]
+        return [share_facts(run, run.topics, record) for record in records] if run.topics else []
 
     def spread(self, score: str) -> float:
         """The best seed's score less the worst's."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from flatwords.config.report import FileCredit
+from flatwords.embed.models import MODEL_LICENCES
 from flatwords.io.catalogue import CATALOGUE, LICENCE_URLS
 from flatwords.io.pinned import is_pinned, pin_record
 from flatwords.messages import message
@@ -79,11 +80,18 @@ def source_facts(results: Results, name: str) -> dict[str, Any]:
 
 
 def _model_facts(model: str | Path | None) -> dict[str, str | None] | None:
-    """A sentence model's name, revision and address. Of a folder, only its name may be published."""
-    if isinstance(model, str):
-        name, _, revision = model.partition("@")
-        return {"name": name, "revision": revision[:12] or None, "url": f"https://huggingface.co/{name}"}
-    return {"name": model.name, "revision": None, "url": None} if model else None
+    """A sentence model's name, revision, address and licence. Of a folder, only its name may be published."""
+    if not model:
+        return None
+    name, _, revision = model.partition("@") if isinstance(model, str) else (model.name, "", "")
+    licence = MODEL_LICENCES.get(name, "")
+    return {
+        "name": name,
+        "revision": revision[:12] or None,
+        "url": f"https://huggingface.co/{name}" if isinstance(model, str) else None,
+        "licence": licence or None,
+        "licence_url": LICENCE_URLS.get(licence),
+    }
 
 
 def space_facts(results: Results, name: str) -> dict[str, Any]:

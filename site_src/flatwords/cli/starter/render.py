@@ -22,7 +22,6 @@ PROJECT_FILES = {
     "gitattributes": ".gitattributes",
     "pages.yml": ".github/workflows/pages.yml",
 }
-COMPARISON = "chapters/50-changes.md"
 LONGEST_PHRASE = 2
 MOST_ROWS_FOR_UMAP = 200_000
 """Above this, a map that is only there for comparison would add many minutes to the build."""
@@ -80,13 +79,23 @@ def starter_files(folder: Path, materials: Materials, metadata: Metadata) -> dic
     targets = PROJECT_FILES | {
         name: f"content/{name}"
         for name in templates.list_templates(["md"])
-        if name.startswith("chapters/") and (name != COMPARISON or len(spaces) > 1)
+        if name.startswith("chapters/") and _needs_chapter(materials, name)
     }
     files = {
         target: templates.get_template(name).render(values).encode(errors="replace")
         for name, target in targets.items()
     }
     return files | {f"content/{name}": content for name, content in materials.copies.items()}
+
+
+def _needs_chapter(materials: Materials, name: str) -> bool:
+    """Topics take the place of k-means clusters, and for texts the home page is already the place to explore."""
+    return {
+        "chapters/05-topics.md": materials.topics,
+        "chapters/40-clusters.md": not materials.topics,
+        "chapters/50-changes.md": len(materials.models) > 1,
+        "chapters/60-explore.md": not materials.has_texts,
+    }.get(name, True)
 
 
 def _toml_value(value: str | list[str]) -> str:

@@ -12,6 +12,7 @@ from flatwords.figures.kinds import (
     map,
     map_grid,
     table,
+    topics,
     turning_line,
 )
 
@@ -25,5 +26,6 @@ KINDS: dict[str, ModuleType] = {
     "map": map,
     "map-grid": map_grid,
     "table": table,
+    "topics": topics,
     "turning-line": turning_line,
 }
