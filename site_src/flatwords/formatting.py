@@ -32,12 +32,7 @@ def percent(value: float, decimals: int = 0, *, signed: bool = False, grouped: b
 
 def significant(value: float, digits: int = 6, *, grouped: bool = False) -> str:
     """Write a setting or a limit with no more digits than it has, as 0.1 or 30."""
-    return localised(f"{value:{',' * grouped}.{digits}g}")
-
-
-def localised(text: str) -> str:
-    """Put the language's marks in a number that Python has written."""
-    marks = current_language().numbers
+    text, marks = f"{value:{',' * grouped}.{digits}g}", current_language().numbers
     return text.translate({ord("."): marks["decimal"], ord(","): marks["thousands"]})
 
 

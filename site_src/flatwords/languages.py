@@ -65,7 +65,7 @@ class Language:
                 return Locale.parse(tag, sep="-")
         return Locale("en")
 
-    @property
+    @cached_property
     def direction(self) -> str:
         """The direction of its text, "ltr" or "rtl"."""
         return str(self.locale.text_direction)

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from flatwords.catalogues import PLACEHOLDER, Entry, noun_form
 from flatwords.formatting import number
-from flatwords.languages import current_language
+from flatwords.languages import current_language, english
 
 _QUOTED_KEY = re.compile(r"""["'`]([a-z][\w-]*\.[\w.-]*)(?=["'`{$])""")
 
@@ -23,7 +23,8 @@ def message(key: str, /, **values: Any) -> str:
     The result is plain text, unless a value is `Markup`: then it is `Markup` with everything else escaped.
     templates/js/core/messages.js follows the same rules; tests/cases/messages.json holds both to them.
     """
-    entry = current_language().messages[key]
+    language = current_language()
+    entry = language.messages[key]
     text = entry if isinstance(entry, str) else _plural_form(entry, values["count"])
     if isinstance(values.get("count"), int):
         values["count"] = number(values["count"], 0)
@@ -34,9 +35,18 @@ def message(key: str, /, **values: Any) -> str:
         value = _noun(values["noun"], form or "singular") if name in ("noun", "Noun") else values[name]
         if name == "Noun":
             value = value[:1].upper() + value[1:]
-        return str(escape(value) if has_markup else value)
+        text = str(escape(value) if has_markup else value)
+        # A value that runs the other way, such as a Latin name, would otherwise reorder the words around it.
+        is_isolated = language.direction == "rtl" and name not in ("noun", "Noun")
+        return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}" if is_isolated else text
 
     return Markup(PLACEHOLDER.sub(filled, str(escape(text)))) if has_markup else PLACEHOLDER.sub(filled, text)
+
+
+def stock(text: str) -> str:
+    """Translate a title, credit or default that Flatwords supplies in English. Any other text is returned as it is."""
+    keys = (key for key, entry in english().items() if entry == text and key.startswith("stock."))
+    return next(map(message, keys), text)
 
 
 def _plural_form(forms: dict[str, str], count: Any) -> str:

@@ -6,6 +6,7 @@ from time import perf_counter
 
 from flatwords.building import Outcome, Request, build
 from flatwords.cli.remarks import on_list, on_picking, say
+from flatwords.cli.untranslated import on_language
 from flatwords.pipeline.jobs import MapTask, PointsTask, TopicsTask
 from flatwords.pipeline.plan import word_list
 from flatwords.pipeline.sources import source_name, space_title
@@ -23,6 +24,7 @@ def build_and_summarise(request: Request, address: str | None = None) -> None:
     started = perf_counter()
     outcome = build(request)
     lines = [*_remarks(outcome), *_on_topics(outcome), *_on_results(outcome, request)]
+    lines += on_language(outcome.results.report)
     page = address or request.output / "index.html"
     if outcome.files is None:
         lines.append(f"The site is up to date ({perf_counter() - started:.1f} s). Open {page}")

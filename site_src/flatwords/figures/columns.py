@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from flatwords import formatting
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.figures.options import FigureOptions
+from flatwords.messages import message
 
 MAX_ROWS = 50_000
 MISSING = "–"
@@ -75,7 +76,15 @@ class Column(FigureOptions):
         if pattern and is_number(value):
             write = formatting.percent if pattern.endswith("%") else formatting.number
             return write(value, int(pattern[-2]), signed="+" in pattern, grouped="," in pattern)
-        return name
+        return _for_readers(value)
+
+
+def _for_readers(value: Any) -> str:
+    if isinstance(value, bool):
+        return message("figure.yes" if value else "figure.no")
+    if isinstance(value, list):
+        return message("page.list.comma").join(map(_for_readers, value))
+    return formatting.significant(value, 10) if isinstance(value, float) else str(value)
 
 
 def is_number(value: Any) -> bool:

@@ -143,7 +143,6 @@ def _hub_source(text: str) -> Source:
         name=text,
         title=model,
         file_name=model,
-        credit=f"{repository} on Hugging Face",
         url=f"https://huggingface.co/{repository}",
         repository=repository,
         revision=match["revision"] or "main",

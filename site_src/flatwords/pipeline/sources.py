@@ -22,6 +22,7 @@ from flatwords.io.sources import (
     resolve_texts,
     supplied_files,
 )
+from flatwords.messages import stock
 from flatwords.pipeline.store import FORMAT, newer_format, results_folder, unused_folder
 
 RECORD = "sources.json"
@@ -70,7 +71,7 @@ def space_source(report: Report, space: str) -> Source:
 
 def space_title(report: Report, space: str) -> str:
     """Return what readers see a space called."""
-    return report.settings.spaces[space].title or space_source(report, space).title
+    return report.settings.spaces[space].title or stock(space_source(report, space).title)
 
 
 def find_sources(report: Report, data: Path | None, remember: bool = True) -> dict[str, SourceStatus]:

@@ -10,7 +10,7 @@ from flatwords.errors import FlatwordsError, suggestion
 from flatwords.files import digest
 from flatwords.formatting import number, significant
 from flatwords.languages import current_language
-from flatwords.messages import message
+from flatwords.messages import message, stock
 from flatwords.pipeline.jobs import Job, Plan, PlannedMap
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
@@ -23,7 +23,7 @@ from flatwords.topics.renames import Renamed, apply_renames
 
 def planned_map(report: Report, planned: PlannedMap, value: Callable[[str], Any]) -> Map:
     """Put a map together from its results, with the titles that the report gives it today."""
-    layout = value(planned.layout) | {"title": planned.title}
+    layout = value(planned.layout) | {"title": stock(planned.title)}
     facets = planned.facets | {"dims": layout["dims"]}
     topics, placements = (value(key) if key else None for key in (planned.topics, planned.placements))
     return Map(
@@ -97,7 +97,7 @@ class Results:
 
     def _title(self, kind: str, name: str) -> str:
         if kind == "reducer":
-            return self.plan.reducer_titles.get(name, name)
+            return stock(self.plan.reducer_titles.get(name, name))
         return space_title(self.report, name) if name in self.report.settings.spaces else name
 
     def renamed_topics(self, study: str, key: str) -> Renamed:

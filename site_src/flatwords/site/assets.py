@@ -10,7 +10,7 @@ from flatwords.figures.data_files import hashed_path
 from flatwords.figures.theme import colour_css
 from flatwords.files import json_text
 from flatwords.languages import current_language
-from flatwords.messages import messages_used
+from flatwords.messages import message, messages_used
 from flatwords.resources import resource
 from flatwords.site.previews import png
 
@@ -77,10 +77,21 @@ class Assets:
         return colour_css() + "".join(self._styles[name] for name in names)
 
 
+def licences() -> str:
+    """Return the licences of all that pages carry. Only their heading is translated, since they are legal texts."""
+    title = message("page.licences")
+    opening = [title, "=" * len(title), "", message("page.licences_opening"), ""]
+    return "\n".join([*opening, _template_text("pages/licences.txt")])
+
+
 def browser_locale() -> dict[str, Any]:
     """Return what scripts need to choose plural forms and write numbers as the build does."""
     language = current_language()
-    return {"tag": str(language.locale).replace("_", "-"), "numbers": language.numbers}
+    return {
+        "tag": str(language.locale).replace("_", "-"),
+        "direction": language.direction,
+        "numbers": language.numbers,
+    }
 
 
 def _template_text(name: str) -> str:

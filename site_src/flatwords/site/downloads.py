@@ -5,6 +5,7 @@ from typing import Any
 
 from flatwords.cache import cached
 from flatwords.files import json_text
+from flatwords.messages import stock
 from flatwords.pipeline.jobs import PlannedMap
 from flatwords.pipeline.view import Results
 from flatwords.records import split_neighbours
@@ -53,7 +54,11 @@ def _points_file(results: Results, planned: PlannedMap) -> bytes:
 
 def _map_file(results: Results, planned: PlannedMap) -> bytes:
     points, layout = results.value(planned.points), results.value(planned.layout)
-    record: dict[str, Any] = {"format": FORMAT, "space": planned.facets["space"], "title": planned.title}
+    record: dict[str, Any] = {
+        "format": FORMAT,
+        "space": planned.facets["space"],
+        "title": stock(planned.title),
+    }
     record |= {name: value for name, value in layout.items() if name not in NOT_DOWNLOADED}
     record |= {name: points[name] for name in ("words", "labels", "groups", "chance") if name in points}
     record["neighbours"] = [split_neighbours(points, layout, row) for row in range(len(layout["coords"]))]

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from flatwords.cache import cached
 from flatwords.config.report import WordSet
 from flatwords.figures.markup import environment
-from flatwords.messages import message
+from flatwords.messages import message, stock
 from flatwords.pipeline.jobs import PlannedMap
 from flatwords.pipeline.view import Results
 from flatwords.site.chapter import SOURCES_PAGE, Chapter, Figure, Heading
@@ -160,7 +160,7 @@ def _map_rows(maps: Iterable[PlannedMap], results: Results) -> list[dict[str, An
         if name not in rows:
             layout = results.value(planned.layout)
             space = space_facts(results, str(planned.facets["space"]))["title"]
-            title = message("sources.map", method=planned.title, model=space, dims=layout["dims"])
+            title = message("sources.map", method=stock(planned.title), model=space, dims=layout["dims"])
             rows[name] = {"title": title, "params": layout["params"], "files": {}}
         rows[name]["files"][planned.facets["seed"]] = planned.download
     return list(rows.values())

@@ -9,7 +9,7 @@ from flatwords.config.report import FileCredit
 from flatwords.embed.models import MODEL_LICENCES
 from flatwords.io.catalogue import CATALOGUE, LICENCE_URLS
 from flatwords.io.pinned import is_pinned, pin_record
-from flatwords.messages import message
+from flatwords.messages import message, stock
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.pipeline.view import Results
 from flatwords.site.map_facts import Maps
@@ -41,7 +41,8 @@ def chapter_names(results: Results) -> dict[str, Any]:
         name for experiment in settings.experiments.values() for name in experiment.sources
     )
     return {
-        "report": settings.model_dump(include={"title", "description", "author", "language", "repository"}),
+        "report": settings.model_dump(include={"title", "description", "author", "language", "repository"})
+        | {"title": stock(settings.title)},
         "maps": _LazyMapping(
             [*settings.maps, *settings.experiments], lambda name: Maps(results.maps(name), results)
         ),
@@ -64,10 +65,12 @@ def source_facts(results: Results, name: str) -> dict[str, Any]:
     # DrLIM learns from SimLex-999, though no table of report.toml names it.
     status = results.sources.get(name) or SourceStatus(CATALOGUE[name])
     pinned = status.files and not status.source.model and is_pinned(status.files[0])
+    repository = status.source.repository
+    hub_credit = message("source.on_hub", repository=repository) if repository else ""
     return {
-        "title": status.source.title,
-        "credit": status.source.credit,
-        "licence": status.source.licence,
+        "title": stock(status.source.title),
+        "credit": stock(status.source.credit) or hub_credit,
+        "licence": stock(status.source.licence),
         "licence_url": LICENCE_URLS.get(status.source.licence),
         "url": status.source.url,
         "homepage": status.source.homepage or status.source.url,

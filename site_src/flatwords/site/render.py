@@ -8,9 +8,8 @@ from flatwords.figures import theme
 from flatwords.figures.data_files import data_file
 from flatwords.figures.markup import environment
 from flatwords.files import json_text
-from flatwords.resources import resource
 from flatwords.site import previews
-from flatwords.site.assets import Assets
+from flatwords.site.assets import Assets, licences
 from flatwords.site.chapter import CONTENTS, Chapter, Figure
 
 INLINE_DATA_LIMIT = 1500
@@ -44,7 +43,7 @@ def render_site(chapters: list[Chapter], site: Settings) -> dict[str, bytes]:
     files = {
         ".nojekyll": b"",
         "404.html": _render("404.html", css=assets.css([]), **shared),
-        "licences.txt": (resource("templates") / "pages/licences.txt").read_text(encoding="utf-8").encode(),
+        "licences.txt": _text_file(licences()),
     }
     for index, entry in enumerate(entries):
         figures = entry.chapter.figures
@@ -70,6 +69,11 @@ def render_site(chapters: list[Chapter], site: Settings) -> dict[str, bytes]:
 
 def _render(template: str, **values: Any) -> bytes:
     return environment("pages").get_template(template).render(values).encode()
+
+
+def _text_file(text: str) -> bytes:
+    """A text file cannot name its encoding, so browsers need a byte order mark to read beyond ASCII."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def _numbered(chapters: list[Chapter]) -> list[Entry]:

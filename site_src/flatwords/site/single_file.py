@@ -16,8 +16,7 @@ from flatwords.errors import FlatwordsError
 from flatwords.figures import theme
 from flatwords.figures.markup import environment
 from flatwords.files import write_whole
-from flatwords.resources import resource
-from flatwords.site.assets import Assets
+from flatwords.site.assets import Assets, licences
 from flatwords.site.chapter import Figure
 from flatwords.site.links import linked_path
 from flatwords.site.render import page_assets
@@ -75,7 +74,7 @@ def single_file(
             mark=MARK,
             colours=theme.COLOURS,
             icon=_data_url(assets.icon, assets.files[assets.icon]),
-            licences=(resource("templates") / "pages/licences.txt").read_text(encoding="utf-8"),
+            licences=licences(),
             carried={path: _script_text(code) for path, code in carried.items()},
             codes=[_script_text(assets.files[path].decode()) for path in needs["scripts"]],
             **needs,

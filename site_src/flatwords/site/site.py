@@ -15,6 +15,7 @@ from flatwords.figures.draw import draw_figure
 from flatwords.figures.drawing import Drawing
 from flatwords.files import content_digest, digest, json_text, read_text
 from flatwords.languages import load_language, using
+from flatwords.messages import stock
 from flatwords.pipeline.view import Results
 from flatwords.site.binding import bind
 from flatwords.site.chapter import SOURCES_PAGE, Chapter, Figure, Heading
@@ -39,7 +40,7 @@ class _ChapterError(Exception):
 def make_site(results: Results, site: Settings) -> dict[str, bytes]:
     """Return the site's files by path."""
     with using(load_language(site.language, results.report.content)):
-        return _site_files(results, site)
+        return _site_files(results, site.model_copy(update={"title": stock(site.title)}))
 
 
 def _site_files(results: Results, site: Settings) -> dict[str, bytes]:

@@ -50,7 +50,7 @@ def link(text: str, url: str | None) -> Link | str:
 
 def settings(params: Mapping[str, Any]) -> str:
     """List settings with their values, as "perplexity 30, init random"."""
-    return ", ".join(
+    return message("page.list.between_settings").join(
         f"{name} {_setting(value)}" for name, value in params.items() if value is not None
     ) or message("page.list.none")
 
@@ -59,8 +59,9 @@ def _setting(value: Any) -> str:
     if isinstance(value, Mapping):
         return f"({settings(value)})"
     if isinstance(value, list | tuple):
-        return _setting(value[0]) if len(value) == 1 else f"({', '.join(map(_setting, value))})"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+        listed = message("page.list.between_settings").join(map(_setting, value))
+        return listed if len(value) == 1 else f"({listed})"
+    return formatting.significant(value) if isinstance(value, float) else str(value)
 
 
 def mean(values: Iterable[float]) -> float:
@@ -118,7 +119,7 @@ def as_data(value: Any) -> Any:
 
 def _listed(items: list[str]) -> str:
     if len(items) > 1:
-        return message("page.list.pair", first=", ".join(items[:-1]), last=items[-1])
+        return message("page.list.pair", first=message("page.list.comma").join(items[:-1]), last=items[-1])
     return "".join(items) or message("page.list.none")
 
 

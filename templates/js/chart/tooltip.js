@@ -30,7 +30,8 @@ function attachTooltip(stage, describe) {
     ring.hidden = !mark;
     // Vega keeps each mark's row on its element.
     const lines = mark ? describe(mark.__data__.datum) : [];
-    tip.replaceChildren(...lines.map(([title, text]) => element("div", {}, `${title} `, element("b", {}, text))));
+    const line = ([title, text]) => element("div", { dir: "auto" }, `${title} `, element("b", { dir: "auto" }, text));
+    tip.replaceChildren(...lines.map(line));
     if (!mark) return;
 
     const frame = stage.getBoundingClientRect();

@@ -25,14 +25,16 @@ function messageParts(key, values = {}) {
   const entry = window.flatwordsMessages[key];
   if (entry === undefined) throw new Error(`There is no message "${key}"`);
   const text = typeof entry === "string" ? entry : pluralForm(entry, values.count);
-  return text.split(/\{([^{}]+)\}/).map((part, index) => {
+  return text.split(/\{([^{}]+)\}/).flatMap((part, index) => {
     if (index % 2 === 0) return part;
     const [name, form = "singular"] = part.split(".");
     const value = values[name === "Noun" ? "noun" : name];
     if (value === undefined) throw new Error(`The message "${key}" needs a value for "${name}"`);
     if (name === "noun") return nounForm(value, form);
     if (name === "Noun") return nounForm(value, form).replace(/^./u, (first) => first.toUpperCase());
-    return name === "count" && Number.isInteger(value) ? format.number(value, 0) : value;
+    const shown = name === "count" && Number.isInteger(value) ? format.number(value, 0) : value;
+    // Isolated, so that a value that runs the other way does not reorder the words around it.
+    return window.flatwordsLocale.direction === "rtl" ? ["\u2068", shown, "\u2069"] : [shown];
   });
 }
 

@@ -121,7 +121,7 @@ class _CellWriter:
         content: list[Node] = [["strong", {"class": "best"}, text, hint] if text == best else text]
         if self.column.bar:
             start, length = (min(value, 0) - self.lowest) / self.span, abs(value) / self.span
-            bar = ["span", {"style": f"margin-left:{start:.1%};width:{length:.1%}"}]
+            bar = ["span", {"style": f"margin-inline-start:{start:.1%};width:{length:.1%}"}]
             content.append(["span", {"class": "cell-bar"}, bar])
         return content
 

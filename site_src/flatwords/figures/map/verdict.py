@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import TypedDict
 
 from flatwords.figures.map.points import neighbour_count
-from flatwords.formatting import number, percent, rounded, small_number
+from flatwords.formatting import number, percent, rounded, significant, small_number
 from flatwords.messages import message
 from flatwords.records import Layout, Points
 
@@ -100,8 +100,8 @@ def _distances(points: Points, layout: Layout, noun: str) -> Finding:
 
 
 def _settings(points: Points, layout: Layout, noun: str, runs: Sequence[Layout]) -> str:
-    settings = ", ".join(
-        message("map.setting", name=name, value=f"{value:.4g}" if isinstance(value, float) else value)
+    settings = message("page.list.between_settings").join(
+        message("map.setting", name=name, value=significant(value, 4) if isinstance(value, float) else value)
         for name, value in {**layout["params"], "seed": layout["seed"]}.items()
     )
     dims = {"dims": number(points["dims"], 0), "map_dims": layout["dims"]}
