@@ -103,7 +103,7 @@ def rescaled(positions: np.ndarray) -> np.ndarray:
 
 def checked_column(values: Any, name: str, rows: int) -> list[Any]:
     """Return a caller's value for each row, with None for a missing one."""
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
+    if not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
         raise FlatwordsError(
             f"{name} must have one value for each row, as a list or a column of a data frame has."
         )
