@@ -4,6 +4,7 @@ import re
 import pytest
 from markupsafe import Markup
 
+from flatwords import messages
 from flatwords.catalogues import problems_in
 from flatwords.files import files_under
 from flatwords.languages import Language, english, using
@@ -17,7 +18,7 @@ CASES = json.loads((ROOT / "tests/cases/messages.json").read_text(encoding="utf-
 def code():
     files = [*files_under(ROOT / "site_src"), *files_under(ROOT / "templates")]
     sources = [file for file in files if file.suffix in (".py", ".js", ".html", ".svg", ".md")]
-    return "\n".join(file.read_text(encoding="utf-8") for file in sources if file.name != "messages.py")
+    return "\n".join(file.read_text(encoding="utf-8") for file in sources).replace(messages.__doc__, "")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["text"])
@@ -33,8 +34,8 @@ def test_a_markup_value_leaves_the_other_values_text():
 
 
 def test_code_gets_only_the_messages_that_it_names():
-    used = messages_used("message(x ? 'page.next' : \"page.start\"); message(`page.list.${x}`); page.skip")
-    assert set(used) == {"page.next", "page.start", "page.list.none", "page.list.pair"}
+    used = messages_used("message(x ? 'page.next' : \"page.start\"); message(`figure.step.${x}`); page.skip")
+    assert set(used) == {"page.next", "page.start", "figure.step.previous", "figure.step.next"}
 
 
 def test_every_message_is_used(code):

@@ -67,7 +67,7 @@ def quoted_keys(code: str) -> set[str]:
 
 
 def messages_used(code: str) -> dict[str, Entry]:
-    """Return the entries that source code names. A computed key, as `map.verdict.${level}`, names its table."""
+    """Return the entries that source code names. A key that is computed after a dot names its table."""
     quoted = quoted_keys(code)
     tables = tuple(start for start in quoted if start.endswith("."))
     entries = current_language().messages

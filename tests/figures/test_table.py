@@ -48,8 +48,8 @@ def test_bars_share_a_zero_and_one_scale_across_choices():
     data = [{"a": -1, "side": "x"}, {"a": 1, "side": "x"}, {"a": 3, "side": "y"}]
     drawing = table(data, columns=[{"column": "a", "bar": True}], controls=["side"])
     assert [re.search('style="(.*?)"', cell)[1] for cell in cells(drawing)] == [
-        "margin-left:0.0%;width:25.0%",
-        "margin-left:25.0%;width:25.0%",
+        "margin-inline-start:0.0%;width:25.0%",
+        "margin-inline-start:25.0%;width:25.0%",
     ]
 
 
