@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Iterable
 
 FUNCTION_WORDS = {
-    "en": """a about above after again against ago all already also am an and any anyone anything are aren't
-        as at be because been before being between both but by can can't cannot cant could couldn't did didn't
-        do does doesn't doing don't dont during each even ever every few for from get gets getting got had has
-        hasn't have haven't having he her here hers him his how however i i'd i'll i'm i've if in into is
-        isn't it it's its just let like many may me might more most much must my myself need needs no nor not
-        now of on once only onto or other our ours please said same says she should since so some someone
-        something still such than that that's the their them then there there's these they this those though
-        through to too under until upon very via want was wasn't we were what what's when where whether which
+    "en": """a able about above after again against ago all already also am an and any anyone anything are
+        aren't as ask asked at be because been before being between both but by came can can't cannot cant
+        come comes could couldn't did didn't do does doesn't doing don't dont during each even ever every few
+        for from get gets getting got had has hasn't have haven't having he her here hers him his how however
+        i i'd i'll i'm i've if in into is isn't it it's its just know let like many may me might more most mr
+        mrs much must my myself need needs no nor not now of on once only onto or other our ours please really
+        said same says shall she should since so some someone something still such take takes tell than that
+        that's the their them then there there's these they think this those though through to too took tried
+        trying under until upon very via want was wasn't we went were what what's when where whether which
         while who whom whose why will with within without won't would yet you your""",
     "de": """aber alle als also am an auch auf aus bei beim bereits bin bis da damit dann das dass dem den denn der
         des die dies diese diesem diesen dieser dieses doch du durch ein eine einem einen einer eines er es etwa
@@ -34,8 +35,8 @@ FUNCTION_WORDS = {
 LEAST_SHARE = 0.4
 """A list applies if it covers this much of what the best list does, or English "war" would be taken as German."""
 
-ENDINGS_ONLY = frozenset({"up", "out", "off", "down", "back", "over"})
-"""These end good names, as in "top up", and begin none."""
+ENDINGS_ONLY = frozenset({"up", "out", "off", "down", "back", "over", "inc", "corp", "ltd", "plc"})
+"""These end good names, as in "top up" or "Apple Inc", and begin none."""
 
 
 def function_words(tokens: Iterable[str]) -> set[str]:

@@ -18,13 +18,13 @@ MOST_PERIODS = 8
 ROWS_PER_PERIOD = 50
 
 
-def run(context: ExperimentContext, together: str = "") -> dict[str, Any]:
+def run(context: ExperimentContext, together: str | None = None) -> dict[str, Any]:
     """Reads one [maps] table. Rows that agree in the `show` column `together` are not taken as independent."""
     spaces = {str(one.facets["space"]): one for one in context.maps(only_one(context, "maps"))}
     return {space: topic_shares(one.points, one.topics, together) for space, one in spaces.items()}
 
 
-def topic_shares(points: Points, topics: Topics | None, together: str = "") -> list[dict[str, Any]]:
+def topic_shares(points: Points, topics: Topics | None, together: str | None = None) -> list[dict[str, Any]]:
     """Return a record for each column that divides the rows. That of the groups has no `column`.
 
     `spans` has the first and last of `typed_column`'s bins in each of ours. Each level has `counts` by topic and
@@ -36,12 +36,11 @@ def topic_shares(points: Points, topics: Topics | None, together: str = "") -> l
     if not topics or not topics["levels"]:
         return []
     units = _unit_numbers(shown[together]) if together else None
-    columns: dict[str | None, Sequence[str]] = {None: points["groups"] or [], **shown}
     labelings, found = np.array(row_topics(topics)), []
-    for heading, cells in columns.items():
+    for heading, cells in [(None, points["groups"] or []), *shown.items()]:
         column = typed_column(cells)
         spans = _spans(column)
-        if len(spans) < 2 or heading == together:
+        if len(spans) < 2 or (together and heading == together):
             continue
         bin_of = {code: at for at, (first, last) in enumerate(spans) for code in range(first, last + 1)}
         bins = np.array([bin_of.get(code, -1) for code in column.codes])
