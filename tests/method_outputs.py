@@ -23,12 +23,14 @@ from scipy.stats import spearmanr
 import flatwords
 from flatwords.config.report import load_report
 from flatwords.io.simlex import analogy_questions, simlex_pairs
+from flatwords.neighbours import make_index
 from flatwords.pipeline.experiments.topic_shares import topic_shares
 from flatwords.pipeline.methods import method_versions, recorded_versions
 from flatwords.pipeline.run import compute_pending
 from flatwords.pipeline.status import load_results
 from flatwords.reducers.flatten import choose_setting
 from flatwords.reducers.registry import REDUCERS
+from flatwords.topics.find import find_topics
 
 RECORD = Path(__file__).parent / "cases" / "method_outputs.json"
 
@@ -50,6 +52,11 @@ def clusters(rows, seed=0):
     return (random.normal(size=(4, 8))[np.arange(rows) % 4] + random.normal(size=(rows, 8))).round(3)
 
 
+def apart(rows):
+    """Four clusters that no processor's rounding could merge."""
+    return clusters(rows) + 9 * np.eye(8)[np.arange(rows) % 4]
+
+
 def write_report(folder, tables):
     questions = [word for question in analogy_questions()["family"][:40] for word in question]
     rated = [word for pair in simlex_pairs()[:70] for word in pair[:2]]
@@ -59,6 +66,7 @@ def write_report(folder, tables):
     listed, places = words[23::-1], np.random.RandomState(0).randint(0, 9, (24, 2))
     spaces = {"one": clusters(len(words)), "two": clusters(len(words), 1)}
     spaces["repeats"] = spaces["one"][np.arange(len(words)) % 6]
+    spaces["apart"] = apart(len(words))
     files = {
         **{
             f"{name}.txt": [
@@ -115,6 +123,7 @@ maps.euclidean = { spaces = "one", words = "top", reducers = "pca", metric = "eu
 """
 OWN = 'maps.own = { spaces = ["one", "repeats"], words = "listed", reducers = "pca", coords = "layout.csv" }'
 TAUGHT = 'maps.taught = { spaces = "one", words = "listed", reducers = "drlim", settings.drlim.steps = 10 }'
+TOPICS = 'maps.named = { spaces = "apart", words = "many", reducers = "pca", topics = true }'
 TUNED = 'maps.tuned = { spaces = "one", words = "many", reducers = "lle", positive = ["wa", "wb"] }'
 
 
@@ -152,6 +161,13 @@ def tuning_output(results):
         "signs": np.sign(np.diag((layout["coords"] - np.mean(layout["coords"], axis=0))[:2])).tolist(),
         "rule": [choose_setting(lambda *cell, table=table: table[cell], 4, 5, 0.02) for table in tables],
     }
+
+
+def topics_output(results):
+    """The topics of some words, and those of texts on the same vectors."""
+    subjects = ("late card", "cold soup", "rude driver", "lost key")
+    texts = [f"The {subjects[row % 4]} on day {row}" for row in range(60)]
+    return [results.maps("named")[0].topics, find_topics(make_index(apart(60)), texts)]
 
 
 def vectors_output(results):
@@ -230,6 +246,10 @@ CASES = {
     "own-map": Case(lambda results: own_maps(results)[0].layout["coords"], OWN, ("points",)),
     "vectors": Case(vectors_output, PLAIN, ("points",)),
     "tuning": Case(tuning_output, TUNED, ("reducer.lle",)),
+    "topics": Case(topics_output, TOPICS, ("points",), tolerance=0.05),
+    "placements": Case(
+        lambda results: results.maps("named")[0].placements, TOPICS, ("topics", "reducer.pca")
+    ),
     **{f"reducer.{name}": reducer_case(name) for name in REDUCERS},
     "context": Case(
         lambda results: results.experiment("handed"),

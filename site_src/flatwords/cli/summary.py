@@ -112,19 +112,17 @@ def _on_results(outcome: Outcome, request: Request) -> Iterator[str]:
 def _what_is_public(outcome: Outcome) -> str:
     results = outcome.results
     made = Counter(name.rpartition("/")[0] for name in outcome.files or ())
-    shown = (
-        f"its text, and {_counted(made['data/maps'], 'map')} with words, groups, scores and neighbour lists"
-    )
-    spaces_read = results.report.settings.spaces.values()
-    if any(space.model or "text" in (space.columns or ()) for space in spaces_read):
-        shown += ", and every plotted text in full"
+    maps = _counted(sum(map(len, results.plan.studies.values())), "map")
+    shown = ["its text", f"{maps} with their rows, scores and neighbour lists"]
+    if any(one.model or "text" in (one.columns or ()) for one in results.report.settings.spaces.values()):
+        shown.append("every plotted text in full")
     if made["data/experiments"]:
-        shown += f", and the results of {_counted(made['data/experiments'], 'experiment')}"
+        shown.append(f"the results of {_counted(made['data/experiments'], 'experiment')}")
     spaces = ", ".join(dict.fromkeys(space_title(results.report, space) for _, space in results.plan.vectors))
     vectors = (
         f"So will the plotted words' vectors from {spaces}." if spaces else "No table of vectors is included."
     )
-    return f"Once you publish the site, these will be public: {shown}. {vectors}"
+    return f"Once you publish the site, these will be public: {'; '.join(shown)}. {vectors}"
 
 
 def _counted(count: int, noun: str) -> str:

@@ -1,44 +1,76 @@
 """Telling the author what is being computed."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+LOG_SECONDS = 10
+"""Where there is no terminal to draw a bar on, a long step prints a line this often."""
+
+
+class _StepHandler(logging.Handler):
+    """Shows the `step`, `done` and `total` that the mathematics logs during its long steps."""
+
+    def __init__(self, show: Callable[[str, int, int], None]) -> None:
+        super().__init__()
+        self.show = show
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.show(*(getattr(record, name) for name in ("step", "done", "total")))
+
+
+@contextmanager
+def step_progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a function to call with a step's name, and how much of how much is done. A total of 0 is unknown."""
+    with _bars() as (_, show):
+        yield show
 
 
 @contextmanager
 def progress(total: int) -> Iterator[Callable[[str, float], None]]:
     """Yield a function to call with each finished result. A terminal also gets a bar that shows time passing."""
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    console = Console(highlight=False, markup=False)
-    console.print(f"Computing {total} result{'s' * (total != 1)}.")
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", total=total)
+    print(f"Computing {total} result{'s' * (total != 1)}.", flush=True)
+    with _bars() as (bars, show):
+        task = bars.add_task("Results", total=total)
 
         def tell(name: str, seconds: float) -> None:
-            console.print(f"{seconds:6.1f} s  {name}", soft_wrap=True)
-            bar.advance(task)
+            bars.console.print(f"{seconds:6.1f} s  {name}", soft_wrap=True)
+            bars.advance(task)
+            show("", 0, 0)
 
-        yield tell
+        logger, handler = logging.getLogger("flatwords.progress"), _StepHandler(show)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(handler)
+        try:
+            yield tell
+        finally:
+            logger.removeHandler(handler)
 
 
 @contextmanager
-def embedding_progress() -> Iterator[Callable[[int, int], None]]:
-    """Yield a function to call with how many texts are embedded, and of how many. A log gets a line for each tenth."""
+def _bars() -> Iterator[tuple["Progress", Callable[[str, int, int], None]]]:
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     console = Console(highlight=False, markup=False)
-    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", visible=False)
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+        task, current, printed = bars.add_task("", visible=False), "", 0.0
 
-        def show(done: int, total: int) -> None:
-            if not done:
-                console.print(f"Embedding {total:,} new text{'s' * (total != 1)} on this computer.")
-            elif not console.is_terminal and 10 * done // total > 10 * bar.tasks[0].completed // total:
-                console.print(f"  {done:,} of {total:,}")
-            bar.update(task, completed=done, total=total, visible=True)
+        def show(step: str, done: int, total: int) -> None:
+            nonlocal task, current, printed
+            if step != current:
+                bars.remove_task(task)
+                task = bars.add_task(step, total=total or None, visible=bool(step))
+            if step and not console.is_terminal and (step != current or monotonic() > printed + LOG_SECONDS):
+                console.print(f"          {step}" + f": {done:,} of {total:,}" * bool(total))
+                printed = monotonic()
+            bars.update(task, completed=done)
+            current = step
 
-        yield show
+        yield bars, show

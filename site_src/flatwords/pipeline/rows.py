@@ -18,7 +18,7 @@ from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
 from flatwords.pipeline.jobs import Pick
 from flatwords.pipeline.plan import blocked_words, word_list
-from flatwords.pipeline.progress import embedding_progress
+from flatwords.pipeline.progress import step_progress
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.records import FEWEST_WORDS
 
@@ -88,7 +88,7 @@ class RowReader:
 
 
 def _embed(model: str | Path, title: str, texts: list[str]) -> np.ndarray:
-    with embedding_progress() as show:
+    with step_progress() as show:
 
         def advance(done: int, total: int) -> None:
             if not done:  # Only new texts load the model, and only they can bring a new language.
@@ -96,6 +96,6 @@ def _embed(model: str | Path, title: str, texts: list[str]) -> np.ndarray:
 
                 for warning in check_readable(texts, model, title):
                     print(warning, flush=True)
-            show(done, total)
+            show("Embedding new texts on this computer", done, total)
 
         return embed_texts(texts, model, advance)

@@ -103,6 +103,10 @@ def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
                 results.saved[job.key] = replace(saved, path=store.save(results.report, job, saved))
                 computed.append(job)
                 tell(job.name, seconds)
+    if large:
+        from flatwords.pipeline.tasks import forget_index
+
+        forget_index()
     return computed
 
 
@@ -118,7 +122,10 @@ def tidy(results: Results) -> int:
     folders = store.unused_folder(report), store.results_folder(report)
     for key, path in (file for folder in folders for file in store.saved_files(folder)):
         if key in results.plan.jobs and path != store.job_path(report, results.plan.jobs[key]):
-            path.unlink()  # An earlier version of a result, under an earlier name.
+            # An earlier version of a result, under an earlier name or set aside.
+            set_aside = not path.is_relative_to(store.results_folder(report))
+            for file in (path, *(store.parts_of(path) if set_aside else ())):
+                file.unlink()
     unused = unused_files(results)
     for path in unused:
         store.move(path, store.unused_folder(report, create=True) / path.parent.name / path.name)
@@ -178,7 +185,7 @@ def _call_maker(
         if not isinstance(job.task, ExperimentTask | PlacementsTask)
         and len(plotted(job.task.pick).words) > EXACT_ROWS
     }
-    large |= {job.key for job in jobs if isinstance(job.task, PlacementsTask) and large & set(job.needs)}
+    large |= {job.key for job in jobs if large & set(job.needs)}
 
     def call_for(job: Job) -> Callable[[], Finished]:
         task, needed = job.task, {key: results.saved[key] for key in job.needs}

@@ -2,12 +2,15 @@
 
 The first line holds what is known of the result and the second its value, so that a rebuild can verify
 every result without parsing any. Results in use are in content/results/, and the others in .flatwords/unused/.
+A large value is compressed and cut into parts, which lie beside the file.
 """
 
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from isal import isal_zlib
 
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
@@ -17,6 +20,12 @@ from flatwords.pipeline.jobs import Job, Versions
 FORMAT = 2
 FOLDERS = ("points", "maps", "vectors", "topics", "placements", "experiments")
 VALUE_OPENS = b'"value":'
+PLAIN_BYTES = 10_000_000
+"""The largest value that is saved as plain JSON."""
+PART_BYTES = 45_000_000
+"""GitHub warns of a file over 50 MB."""
+GZIP = 31
+"""zlib's number for that container."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ def saved_files(folder: Path) -> list[tuple[str, Path]]:
     paths = (
         path for kind in FOLDERS for path in sorted((folder / kind).glob(f"[!.]*.{'[0-9a-f]' * 16}.json"))
     )
-    return [(path.name.split(".")[-2], path) for path in paths]
+    return [(_key(path), path) for path in paths]
 
 
 def paths_by_key(report: Report) -> dict[str, Path]:
@@ -74,9 +83,12 @@ def read_file(path: Path, key: str, version: int = FORMAT) -> tuple[dict[str, An
         head = json.loads(first.strip().removesuffix(b",") + b"}")
         stored = head.pop("format")
         if stored <= FORMAT:
+            if count := head.pop("parts", 0):
+                packed = b"".join(_part(path, head["checksum"], at).read_bytes() for at in range(count))
+                text = isal_zlib.decompress(packed, GZIP)
             whole = stored == version and head.pop("key") == key and head["checksum"] == digest(text)
             return (head, text) if whole else None
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, FileNotFoundError, isal_zlib.error):
         return None
     raise newer_format(path, stored)
 
@@ -95,9 +107,31 @@ def save(report: Report, job: Job, saved: Saved) -> Path:
     """Write a job's result, by rename, in place of any earlier result with its key."""
     head = {"format": FORMAT, "key": job.key, **vars(saved)}
     del head["text"], head["path"]
-    path = job_path(report, job)
-    write_whole(path, json_text(head).encode()[:-1] + b",\n" + VALUE_OPENS + saved.text + b"}\n")
+    path, text, parts = job_path(report, job), saved.text, []
+    if len(text) > PLAIN_BYTES:
+        packed, text = isal_zlib.compress(text, wbits=GZIP), b"null"
+        for at, start in enumerate(range(0, len(packed), PART_BYTES)):
+            parts.append(_part(path, saved.checksum, at))
+            write_whole(parts[-1], packed[start : start + PART_BYTES])
+        head["parts"] = len(parts)
+    write_whole(path, json_text(head).encode()[:-1] + b",\n" + VALUE_OPENS + text + b"}\n")
+    for earlier in set(parts_of(path)) - set(parts):
+        earlier.unlink()
     return path
+
+
+def _part(path: Path, checksum: str, at: int) -> Path:
+    # Named by content, so that the result which is being replaced stays whole until its successor is.
+    return path.with_name(f"{_key(path)}.{checksum[:8]}.gz.{at + 1:03}")
+
+
+def _key(path: Path) -> str:
+    return path.name.split(".")[-2]
+
+
+def parts_of(path: Path) -> list[Path]:
+    """List the files that hold a large result's value."""
+    return sorted(path.parent.glob(f"{_key(path)}.*.gz.*"))
 
 
 def job_path(report: Report, job: Job) -> Path:
@@ -108,6 +142,8 @@ def job_path(report: Report, job: Job) -> Path:
 def move(path: Path, target: Path) -> None:
     """Move a result, over any that is in its way."""
     target.parent.mkdir(parents=True, exist_ok=True)
+    for part in parts_of(path):
+        rename(part, target.with_name(part.name))
     rename(path, target)
 
 

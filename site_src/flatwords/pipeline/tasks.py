@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
+from hashlib import sha256
 from importlib.metadata import distributions, version
 from itertools import islice
 from typing import Any
@@ -121,9 +122,14 @@ def _libraries() -> dict[str, str]:
     return {name: found.version for name in LIBRARIES for found in islice(distributions(name=name), 1)}
 
 
+def forget_index() -> None:
+    """Free the last neighbour search and its vectors, which for a large map take gigabytes."""
+    _last_index.clear()
+
+
 def _shared_index(rows: Selection, metric: Metric) -> NeighbourIndex:
     """Search for neighbours once for each run of jobs on the same vectors."""
-    key = digest([metric, rows.matrix.shape, digest(rows.matrix.tobytes())])
+    key = digest([metric, rows.matrix.shape, sha256(np.ascontiguousarray(rows.matrix)).hexdigest()])
     if (index := _last_index.get(key)) is None:
         _last_index.clear()
         index = _last_index[key] = make_index(rows.matrix, metric)

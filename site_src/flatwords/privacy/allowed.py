@@ -11,7 +11,7 @@ from flatwords.io.pinned import pin_record, record_path
 from flatwords.io.sources import find_files, resolve_source
 from flatwords.languages import message_files
 from flatwords.pipeline import experiment_code, store
-from flatwords.pipeline.sources import RECORD
+from flatwords.pipeline.sources import RECORD, space_source
 from flatwords.site.inputs import IMAGES, chapter_files
 from flatwords.site.publish import published_files
 
@@ -57,7 +57,11 @@ def data_files(report: Report) -> list[Path]:
         *(study.coords for study in settings.maps.values()),
         *(name for experiment in settings.experiments.values() for name in experiment.files),
     ]
-    results = [path for _, path in store.saved_files(report.file("results"))]
+    results = [
+        file
+        for _, path in store.saved_files(report.file("results"))
+        for file in (path, *store.parts_of(path))
+    ]
     return [*(report.file(name) for name in names if name), *results]
 
 
@@ -68,10 +72,11 @@ def private_sources(report: Report) -> list[Path]:
 
 def _sources(report: Report) -> Iterator[Path]:
     settings = report.settings
-    named = [(space.source, space.labels) for space in settings.spaces.values()]
-    named += [(name, None) for experiment in settings.experiments.values() for name in experiment.sources]
-    for name, labels in named:
-        source = resolve_source(name, report.content, labels)
+    sources = [space_source(report, space) for space in settings.spaces]
+    sources += [
+        resolve_source(name, report.content) for one in settings.experiments.values() for name in one.sources
+    ]
+    for source in sources:
         if source.path:
             yield from filter(None, [source.path, source.labels])
             yield from find_files(source, None) or ()
