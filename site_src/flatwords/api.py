@@ -11,15 +11,14 @@ from scipy.sparse import issparse
 
 from flatwords.errors import CannotFlatten, FlatwordsError, suggestion
 from flatwords.metrics.choice import choose_metric
-from flatwords.metrics.describe import find_clusters, sampled_rows, score_coords
+from flatwords.metrics.describe import Scored, describe_search, find_clusters, sampled_rows, score_coords
 from flatwords.metrics.layouts import check_layout
 from flatwords.neighbours import NeighbourIndex, make_index
 from flatwords.reasons import explain
-from flatwords.records import FEWEST_WORDS, Metric, Scores
+from flatwords.records import FEWEST_WORDS, MAX_WORDS, Metric
 from flatwords.reducers.flatten import flatten
 from flatwords.reducers.registry import REDUCERS
 
-MOST_ROWS = 100_000
 MOST_SPARSE_CELLS = 500_000_000
 """A sparse matrix is made dense, and this many cells take 2 to 4 GB."""
 
@@ -63,19 +62,28 @@ def score(
     judged by Euclidean distance if it follows that clearly better, and otherwise by cosine.
 
     Returns the scores by name, with None for one that cannot be measured; the `metric` used; and `sampled`,
-    which is None or the number of rows behind the all-pairs scores.
+    which is None or the number of rows behind the all-pairs scores. Above 20,000 rows the neighbour search is
+    approximate: `recall` is then the share of true neighbours that it found, and `margin` is half the width of a
+    95% interval around `kept`. Both are None for fewer rows.
     """
     table = checked_vectors(vectors)
     names = None if groups is None else checked_column(groups, "groups", len(table))
     index, positions = checked_layout(table, coords, metric)
     return score_record(
-        index, score_coords(index, rescaled(positions), names, find_clusters(index, names)).scores
+        index, score_coords(index, rescaled(positions), names, find_clusters(index, names))
     )
 
 
-def score_record(index: NeighbourIndex, measured: Scores) -> dict[str, Any]:
+def score_record(index: NeighbourIndex, scored: Scored) -> dict[str, Any]:
     """Return what `score` does, given the scores."""
-    return {**measured, "metric": index.metric, "sampled": sampled_rows(index)}
+    search = describe_search(index)
+    return {
+        **scored.scores,
+        "metric": index.metric,
+        "sampled": sampled_rows(index),
+        "recall": search["recall"] if search else None,
+        "margin": scored.margin,
+    }
 
 
 def checked_layout(
@@ -119,12 +127,17 @@ def _check_length(values: Sized, name: str, rows: int) -> None:
 
 def checked_vectors(vectors: ArrayLike) -> np.ndarray:
     """Return a caller's vectors as an array of finite numbers, or say what is wrong with them."""
+    # Converting a table that is too long could itself take minutes.
+    if shape := getattr(vectors, "shape", (len(vectors),) if isinstance(vectors, list) else ()):
+        _check_rows(shape[0], fewest=0)
     table = _table(vectors, "vectors")
-    if not FEWEST_WORDS <= len(table) <= MOST_ROWS:
-        raise FlatwordsError(
-            f"vectors has {len(table):,} rows. It needs from {FEWEST_WORDS} to {MOST_ROWS:,}."
-        )
+    _check_rows(len(table))
     return table
+
+
+def _check_rows(count: int, fewest: int = FEWEST_WORDS) -> None:
+    if not fewest <= count <= MAX_WORDS:
+        raise FlatwordsError(f"vectors has {count:,} rows. It needs from {FEWEST_WORDS} to {MAX_WORDS:,}.")
 
 
 def checked_index(table: np.ndarray, metric: Metric) -> NeighbourIndex:

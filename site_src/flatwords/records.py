@@ -16,11 +16,11 @@ FEWEST_WORDS = 5
 Role = Literal["vector", "word", "text", "label", "group", "link", "show", "id", "x", "y", "z"]
 """What a column of a table can be for."""
 
-MAX_WORDS = 20_000
-"""The most words that one map may hold."""
+MAX_WORDS = 1_000_000
+"""The most rows that one map may hold."""
 
 EXACT_ROWS = 20_000
-"""A map of more rows is computed on all cores, and so its seed need not repeat it."""
+"""Above so many rows the neighbour search is approximate, and a map may depend on the number of cores."""
 
 Metric = Literal["cosine", "euclidean"]
 """What "near" means in the full space."""
@@ -74,6 +74,15 @@ class Details(TypedDict, total=False):
     """The columns that the author chose to show, by heading."""
 
 
+class Search(TypedDict):
+    """How good an approximate neighbour search was."""
+
+    recall: float
+    """The share of the ten true nearest that it found."""
+    checked: int
+    """On how many rows, which were searched exactly too."""
+
+
 class Points(TypedDict):
     """What is true of some words in the full space, whichever way they are flattened."""
 
@@ -98,6 +107,8 @@ class Points(TypedDict):
     """What the full space itself scores."""
     unscored: dict[str, Any]
     """The Reason why a score cannot be measured on these points, by its name. Pages find a sentence."""
+    search: NotRequired[Search]
+    """Only above EXACT_ROWS rows."""
     picked: NotRequired[Picked]
     details: NotRequired[Details]
 
@@ -126,6 +137,8 @@ class Layout(TypedDict):
     """For each row, the closeness of its false neighbours. Maps made by release 0.1 lack it."""
     sampled: int | None
     """How many words the all-pairs scores were measured on, if not on all of them."""
+    margin: NotRequired[float]
+    """Half the width of a 95% interval around the score `kept`. Only where the search is approximate."""
     shepard: NotRequired[list[list[float]]]
     """For a seeded sample of pairs, the distance in the full space and the distance on the map."""
     grid: NotRequired[list[dict[str, Any]]]

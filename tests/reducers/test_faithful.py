@@ -196,7 +196,7 @@ def test_after_many_moves_every_word_still_lists_exactly_those_within_its_limit(
         draws = sweep.RandomDraws(
             np.arange(300), true[:, turn].astype(np.int64), samples, random.integers(0, 999, 300)
         )
-        sweep.sweep(table, settings, draws, scratch)
+        sweep.sweep(table, settings, draws, scratch, sweep.EVERYWHERE)
     assert (table.points[:, 0] != before[:, 0]).all()
 
     squares = cdist(table.points[:, :3], table.points[:, :3], "sqeuclidean") + 9 * np.eye(300)

@@ -10,9 +10,9 @@ from flatwords.metrics import grouping, scores
 from flatwords.metrics.chance import fidelity_by_chance
 from flatwords.metrics.layouts import GRID_STEPS, check_layout, to_grid
 from flatwords.metrics.pairs import random_pairs
-from flatwords.metrics.truth import KEPT_AT, comparable, find_truth, headline_count
+from flatwords.metrics.truth import KEPT_AT, comparable, exact_truth, find_truth, headline_count
 from flatwords.neighbours import NeighbourIndex, canonical_order
-from flatwords.records import COORD_DECIMALS, Layout, Points, Reason, Scores, reason
+from flatwords.records import COORD_DECIMALS, NEIGHBOURS, Layout, Points, Reason, Scores, Search, reason
 
 LABELLINGS = ("groups", "kmeans")
 SCORE_NAMES = (
@@ -43,7 +43,7 @@ def describe_points(
     neighbours = truth.neighbours[position, : headline_count(len(index))]
     clusters = find_clusters(index, groups)
     labellings = _labellings(order, groups, clusters)
-    chance = fidelity_by_chance(truth)
+    chance = fidelity_by_chance(exact_truth(index))
     unscored = {
         f"kept_{k}": reason("too_few_rows", count=k + 2) for k in KEPT_AT if f"kept_{k}" not in chance
     }
@@ -53,7 +53,7 @@ def describe_points(
     in_full = _per_labelling(
         labellings, lambda labels: grouping.group_scores(truth.vectors, truth.neighbours, labels)
     )
-    return {
+    points: Points = {
         "words": list(words),
         "groups": list(groups) if groups is not None and any(groups) else None,
         "kmeans": clusters.tolist(),
@@ -66,6 +66,16 @@ def describe_points(
         "full": _tidy(dict.fromkeys(chance, 1.0) | in_full),
         "unscored": unscored,
     }
+    if search := describe_search(index):
+        points["search"] = search
+    return points
+
+
+def describe_search(index: NeighbourIndex) -> Search | None:
+    """Say how good the index's search is, or return None if it is exact."""
+    if not index.approximate:
+        return None
+    return {"recall": rounded(scores.search_recall(index)), "checked": len(exact_truth(index).neighbours)}
 
 
 def find_clusters(index: NeighbourIndex, groups: Groups) -> np.ndarray:
@@ -77,6 +87,8 @@ class Scored(NamedTuple):
     """A map's scores, with what they were worked out from."""
 
     scores: Scores
+    margin: float | None
+    """Of the headline score."""
     order: np.ndarray
     """The row at each position of the canonical order."""
     shown: np.ndarray
@@ -92,7 +104,8 @@ def score_coords(index: NeighbourIndex, coords: np.ndarray, groups: Groups, clus
         _labellings(order, groups, clusters), lambda labels: grouping.group_scores(coords, shown, labels)
     )
     fidelity = scores.fidelity_scores(index, coords, shown)
-    return Scored(dict.fromkeys(SCORE_NAMES) | fidelity | separation, order, shown)
+    margin = scores.estimate_kept(index, shown, NEIGHBOURS).margin if index.approximate else None
+    return Scored(dict.fromkeys(SCORE_NAMES) | fidelity | separation, margin, order, shown)
 
 
 def sampled_rows(index: NeighbourIndex) -> int | None:
@@ -151,6 +164,8 @@ def describe_layout(
     layout["coords"] = rounded(steps / GRID_STEPS, COORD_DECIMALS)
     layout["scores"] = _tidy(scored.scores)
     layout["sampled"] = sampled_rows(index)
+    if scored.margin:
+        layout["margin"] = rounded(scored.margin, 6)
     layout["shepard"] = _shepard_pairs(index, steps / GRID_STEPS)
     _add_neighbours(layout, index, np.array(points["neighbours"]), scored)
     return layout
@@ -178,8 +193,11 @@ def _add_neighbours(layout: Layout, index: NeighbourIndex, true: np.ndarray, sco
 
 
 def _order(index: NeighbourIndex, groups: Groups, *columns: np.ndarray) -> np.ndarray:
-    names = np.array([""] * len(index) if groups is None else [str(name) for name in groups], dtype=object)
-    return canonical_order(index, *columns, np.unique(names, return_inverse=True)[1])
+    if groups is None:
+        return canonical_order(index, *columns)
+    names = [str(name) for name in groups]
+    ranks = {name: rank for rank, name in enumerate(sorted(set(names)))}
+    return canonical_order(index, *columns, np.array([ranks[name] for name in names]))
 
 
 def _group_labels(order: np.ndarray, groups: Groups) -> np.ndarray:
@@ -209,7 +227,8 @@ def _in_own_units(index: NeighbourIndex, distances: np.ndarray) -> np.ndarray:
     """Round distances between the index's vectors: Euclidean ones to four significant figures in the data's units."""
     if index.metric == "cosine":
         return np.round(distances.astype(np.float64), 3)
-    return np.char.mod("%.3e", distances.astype(np.float64) * index.unit).astype(float)
+    own = (distances.astype(np.float64) * index.unit).ravel()
+    return np.fromiter((float(f"{one:.3e}") for one in own), float, len(own)).reshape(distances.shape)
 
 
 def _per_labelling(labellings: Mapping[str, np.ndarray], measure: Callable[[np.ndarray], Scores]) -> Scores:

@@ -4,18 +4,22 @@ import warnings
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csc_array
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import davies_bouldin_score, silhouette_score
 from threadpoolctl import threadpool_limits
 
 from flatwords.metrics.scores import sample_size
-from flatwords.metrics.truth import headline_count
-from flatwords.neighbours import NeighbourIndex, canonical_order
-from flatwords.records import Reason, Scores, reason
+from flatwords.metrics.truth import PreciseRows, headline_count
+from flatwords.neighbours import NeighbourIndex, canonical_order, row_blocks
+from flatwords.progress import announce
+from flatwords.records import EXACT_ROWS, Reason, Scores, reason
 
 GROUP_SCORES = ("silhouette", "davies_bouldin", "consistency")
 NO_GROUP = -1
+MOST_CLUSTERS = 1000
+"""On a large map. Their cost grows as rows times clusters."""
 
 
 def group_numbers(groups: Sequence[object]) -> np.ndarray:
@@ -46,18 +50,29 @@ def kmeans_labels(index: NeighbourIndex, count: int) -> np.ndarray:
     """Split the rows into at most `count` k-means clusters, which do not depend on the order of the rows."""
     order = canonical_order(index)
     distinct = int(index.content_ranks.max()) + 1
-    model = KMeans(min(count, distinct), n_init=10 if len(index) <= 1000 else 1, random_state=0)
+    count = min(count, distinct, MOST_CLUSTERS if index.approximate else count)
+    model = KMeans(count, n_init=10 if len(index) <= 1000 else 1, random_state=0)
     # Sums that are split over threads round differently from run to run.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        labels = model.fit_predict(index.vectors[order])
-    return group_numbers(labels[np.argsort(order)].tolist())
+        if index.approximate:
+            announce("Finding clusters")
+            labels = model.fit(index.vectors[order[:EXACT_ROWS]]).predict(index.vectors)
+        else:
+            labels = model.fit_predict(index.vectors[order])[np.argsort(order)]
+    return group_numbers(labels.tolist())
 
 
 def distances_to_centre(vectors: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     """Return each row's distance to the mean of its cluster. Clusters are numbered from 0."""
     sums = np.zeros((clusters.max() + 1, vectors.shape[1]))
-    np.add.at(sums, clusters, vectors)
-    return np.linalg.norm(vectors - (sums / np.bincount(clusters)[:, None])[clusters], axis=1)
+    members = csc_array((np.ones(len(clusters)), (clusters, np.arange(len(clusters)))))
+    blocks = list(row_blocks(*vectors.shape))
+    for block in blocks:
+        sums += members[:, block] @ vectors[block]
+    means = sums / np.bincount(clusters)[:, None]
+    return np.concatenate(
+        [np.linalg.norm(vectors[block] - means[clusters[block]], axis=1) for block in blocks]
+    )
 
 
 def group_mates(neighbours: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -71,7 +86,7 @@ def consistency(neighbours: np.ndarray, labels: np.ndarray) -> float:
     return float(group_mates(neighbours[:, :count], labels)[labels != NO_GROUP].mean() / count)
 
 
-def group_scores(positions: np.ndarray, neighbours: np.ndarray, labels: np.ndarray) -> Scores:
+def group_scores(positions: np.ndarray | PreciseRows, neighbours: np.ndarray, labels: np.ndarray) -> Scores:
     """Score rows in canonical order, whose nearest others are `neighbours`.
 
     Silhouette runs from -1 to 1, and higher is tidier. Davies-Bouldin runs from 0 up, and lower is tidier.
@@ -81,13 +96,13 @@ def group_scores(positions: np.ndarray, neighbours: np.ndarray, labels: np.ndarr
     return _separation(positions, labels) | {"consistency": consistency(neighbours, labels)}
 
 
-def _separation(positions: np.ndarray, labels: np.ndarray) -> Scores:
+def _separation(positions: np.ndarray | PreciseRows, labels: np.ndarray) -> Scores:
     grouped = np.flatnonzero(labels != NO_GROUP)
     sample = grouped[: sample_size(len(grouped))]
     if why_unscorable(labels[sample]):
         return {}
     # Davies-Bouldin compares groups and not rows, so it needs the sample only if the groups are very many.
-    rows = grouped if labels.max() < len(sample) else sample
+    rows = grouped[:EXACT_ROWS] if labels.max() < len(sample) else sample
     return {
         "silhouette": float(silhouette_score(positions[sample], labels[sample])),
         # It gives its best score, 0, when groups share one centre or have no width: that is no measurement.

@@ -5,6 +5,7 @@ equally true neighbours. Rows that tie on the map are taken in canonical order, 
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -15,6 +16,7 @@ from flatwords.metrics.truth import (
     Truth,
     comparable,
     comparable_tables,
+    exact_truth,
     find_truth,
     headline_count,
     kept_sizes,
@@ -22,10 +24,12 @@ from flatwords.metrics.truth import (
     smallest_columns,
 )
 from flatwords.neighbours import NeighbourIndex, canonical_order, once_per_index, row_blocks
-from flatwords.records import Scores
+from flatwords.progress import counted
+from flatwords.records import NEIGHBOURS, Scores
 
 ALL_PAIRS_LIMIT = 5000
 SAMPLE_SIZE = 2500
+Z_95 = 1.96
 
 
 def sample_size(rows: int) -> int:
@@ -37,14 +41,15 @@ def map_neighbours(coords: np.ndarray, k: int) -> np.ndarray:
     """Return the (n, k) nearest other rows on a map, nearest first. A tie goes to the lower row."""
     count = len(coords)
     nearest = np.empty((count, k), dtype=np.int32)
-    tree = KDTree(coords)
+    listed = _lowest_on_each_spot(coords, k + 1)
+    tree = KDTree(coords[listed])
     rows, depth = np.arange(count), k + 2
     while len(rows):
-        depth = min(depth, count)
+        depth = min(depth, len(listed))
         still_tied = []
-        for block in row_blocks(len(rows), depth * coords.shape[1]):
+        for block in counted("Finding neighbours on the map", row_blocks(len(rows), depth * coords.shape[1])):
             chosen = rows[block]
-            found = np.sort(tree.query(coords[chosen], depth)[1], axis=1)
+            found = listed[np.sort(tree.query(coords[chosen], depth)[1], axis=1)]
             squares = np.square(coords[found] - coords[chosen, None]).sum(axis=2)
             farthest = squares.max(axis=1)
             squares[found == chosen[:, None]] = np.inf
@@ -52,8 +57,15 @@ def map_neighbours(coords: np.ndarray, k: int) -> np.ndarray:
             nearest[chosen] = np.take_along_axis(found, order, axis=1)
             # Where the last place ties with the edge of the search, a lower row may lie just outside it.
             still_tied.append(chosen[np.take_along_axis(squares, order[:, -1:], axis=1)[:, 0] == farthest])
-        rows, depth = np.concatenate(still_tied) if depth < count else rows[:0], depth * 4
+        rows, depth = np.concatenate(still_tied) if depth < len(listed) else rows[:0], depth * 4
     return nearest
+
+
+def _lowest_on_each_spot(coords: np.ndarray, most: int) -> np.ndarray:
+    """Leave out the rows of a pile that can be no row's neighbour. Searching among them takes quadratic time."""
+    by_spot = np.lexsort(coords.T)
+    surplus = (coords[by_spot[most:]] == coords[by_spot[:-most]]).all(axis=1)
+    return np.delete(np.arange(len(coords)), by_spot[most:][surplus])
 
 
 def shared_counts(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -68,21 +80,53 @@ def share_kept(true: np.ndarray, shown: np.ndarray, k: int) -> float:
 
 
 def kept_counts(truth: Truth, shown: np.ndarray, k: int) -> np.ndarray:
-    """Count for each row how many of its k nearest on the map are true neighbours."""
-    kept = shared_counts(truth.neighbours[:, :k], shown[:, :k])
+    """Count for each row of `truth` how many of its k nearest on the map are true neighbours."""
+    true, shown = truth.neighbours[:, :k], shown[: len(truth.neighbours), :k]
+    kept = shared_counts(true, shown)
     last, places, tied = truth.boundaries[k]
     rows = np.flatnonzero(tied > places)
-    squares = comparable(truth.squares(rows, shown[rows, :k]))
-    nearer, as_near = (squares < last[rows, None]).sum(axis=1), (squares == last[rows, None]).sum(axis=1)
-    kept[rows] = nearer + np.minimum(as_near, places[rows])
+    squares = comparable(truth.squares(rows, shown[rows]))
+    # A nearer row that an approximate search missed is listed as false, and so does not count here either.
+    nearer = shared_counts(true[rows], np.where(squares < last[rows, None], shown[rows], -1 - np.arange(k)))
+    kept[rows] = nearer + np.minimum((squares == last[rows, None]).sum(axis=1), places[rows])
     return kept
+
+
+class Estimate(NamedTuple):
+    """A share of neighbours kept."""
+
+    value: float
+    margin: float | None
+    """Half the width of a 95% interval. None if the value is exact."""
+
+
+def estimate_kept(index: NeighbourIndex, shown: np.ndarray, k: int) -> Estimate:
+    """Return the share of the k exact neighbours that a map keeps, given its own in canonical order.
+
+    Where the search is approximate, the count over all rows is corrected by its mean error on the rows that were
+    searched exactly. That is as unbiased as counting those rows alone, and far more precise.
+    """
+    counts = kept_counts(find_truth(index), shown, k)
+    if not index.approximate:
+        return Estimate(float(counts.mean() / k), None)
+    exact = kept_counts(exact_truth(index), shown, k)
+    errors = exact - counts[: len(exact)]
+    # A sample with no error does not show that there is none, so one wholly wrong row is added to its spread.
+    spread = (np.square(errors - errors.mean()).sum() + k**2) ** 0.5 / len(errors)
+    return Estimate(float(np.clip((counts.mean() + errors.mean()) / k, 0, 1)), float(Z_95 * spread / k))
+
+
+def search_recall(index: NeighbourIndex) -> float:
+    """The share of the ten exact nearest that the index's search found, on the rows of `exact_truth`."""
+    return float(
+        kept_counts(exact_truth(index), find_truth(index).neighbours, NEIGHBOURS).mean() / NEIGHBOURS
+    )
 
 
 def neighbours_kept(index: NeighbourIndex, coords: np.ndarray) -> float:
     """The headline score alone, for coordinates in the index's own order: 0 to 1, higher is better."""
     k = headline_count(len(index))
-    shown = map_neighbours(coords[canonical_order(index, *coords.T)], k)
-    return float(kept_counts(find_truth(index), shown, k).mean() / k)
+    return estimate_kept(index, map_neighbours(coords[canonical_order(index, *coords.T)], k), k).value
 
 
 def fidelity_scores(index: NeighbourIndex, coords: np.ndarray, shown: np.ndarray) -> Scores:
@@ -90,14 +134,14 @@ def fidelity_scores(index: NeighbourIndex, coords: np.ndarray, shown: np.ndarray
 
     Trustworthiness and continuity (Venna and Kaski 2001) run from 0 to 1, and are about 0.5 by chance.
     """
-    truth, count = find_truth(index), len(index)
-    k, sample = rank_count(count), sample_size(count)
+    truth, count = exact_truth(index), len(index)
+    k, sample = rank_count(count), min(sample_size(count), len(truth.neighbours))
     false = lost = 0.0
-    for block, true in _true_tables(index):
+    for block, true in _true_tables(index, sample):
         false += _false_excess(true, shown[block, :k])
         lost += _lost_excess(truth, block, true, coords)
     return {
-        **{name: float(kept_counts(truth, shown, n).mean() / n) for name, n in kept_sizes(count).items()},
+        **{name: estimate_kept(index, shown, n).value for name, n in kept_sizes(count).items()},
         "trustworthiness": score_from_excess(false / sample / k, count),
         "continuity": score_from_excess(lost / sample / k, count),
         "distance_correlation": distance_correlation(index, coords),
@@ -140,9 +184,8 @@ def _lost_excess(truth: Truth, block: slice, true: np.ndarray, coords: np.ndarra
     return float(np.maximum(nearer + 1 - k, 0).sum())
 
 
-def _true_tables(index: NeighbourIndex) -> Iterable[tuple[slice, np.ndarray]]:
+def _true_tables(index: NeighbourIndex, sample: int) -> Iterable[tuple[slice, np.ndarray]]:
     """The true squared distances from the sampled rows to all rows, in blocks."""
-    sample = sample_size(len(index))
     if sample < len(index):
         return comparable_tables(find_truth(index).vectors, np.arange(sample))
     return _sample_table(index)

@@ -9,6 +9,7 @@ from typing import Any
 from flatwords.files import digest
 from flatwords.pipeline.experiment_code import built_in_code, built_in_methods
 from flatwords.pipeline.jobs import Versions
+from flatwords.records import EXACT_ROWS
 from flatwords.reducers.registry import REDUCERS
 
 
@@ -24,9 +25,13 @@ def method_versions(*names: str) -> Versions:
     for name, reducer in REDUCERS.items():
         if f"reducer.{name}" in names:
             defaults = {
-                key: [one.default, one.words_each, *one.then] for key, one in reducer.settings.items()
+                key: [one.default, one.words_each, *one.then]
+                for key, one in reducer.settings.items()
+                if not one.implicit
             }
-            versions[f"defaults.{name}"] = defaults_digest(defaults, reducer.grid, reducer.most_words)
+            # Limits on large maps came later, and must not outdate the small ones. To change one, raise the version.
+            most_words = reducer.most_words if (reducer.most_words or 0) <= EXACT_ROWS else None
+            versions[f"defaults.{name}"] = defaults_digest(defaults, reducer.grid, most_words)
     for name in built_in_methods():
         if f"experiment.{name}" in names:
             versions[f"defaults.experiment.{name}"] = digest(built_in_code(name).defaults)[:8]

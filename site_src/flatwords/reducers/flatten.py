@@ -17,7 +17,7 @@ from flatwords.neighbours import NeighbourIndex
 from flatwords.records import Layout, Points, reason
 from flatwords.reducers.drlim import Pairs
 from flatwords.reducers.fitting import fit_function
-from flatwords.reducers.registry import fallback_settings, find_reducer, resolve_settings
+from flatwords.reducers.registry import Reducer, fallback_settings, find_reducer, resolve_settings
 
 TUNING_SEEDS = 5
 """Settings are compared on seeds 0 to 4, whichever seeds are drawn, so that the choice does not depend on those."""
@@ -50,10 +50,10 @@ def flatten(
     fit = fit_function(name)
 
     def attempt(settings: dict[str, Any]) -> tuple[np.ndarray, dict[str, Any]]:
-        if kept and kept["coords"] and settings.items() <= kept["params"].items():
+        if kept and kept["coords"] and _same_settings(reducer, settings, kept["params"]):
             return np.array(kept["coords"]), settings
         # Sums split over threads round differently, and these methods turn a rounding into another picture.
-        with threadpool_limits(1):
+        with threadpool_limits(None if index.approximate else 1):
             coords = fit(index, dims, seed, **settings, **({"pairs": pairs} if pairs else {}))
         check_layout(index, coords)
         return np.asarray(coords, dtype=np.float64), settings
@@ -63,6 +63,10 @@ def flatten(
         with suppress(CannotFlatten):
             return attempt(settings)
     return attempt(last)
+
+
+def _same_settings(reducer: Reducer, settings: Mapping[str, Any], params: Mapping[str, Any]) -> bool:
+    return all(settings.get(name) == params.get(name) for name in reducer.settings)
 
 
 def choose_setting(score: Callable[[int, int], float | None], count: int, seeds: int, margin: float) -> int:

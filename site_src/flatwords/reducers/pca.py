@@ -12,5 +12,7 @@ def fit(index: NeighbourIndex, dims: int, seed: int) -> np.ndarray:
     found = min(dims, width)
     # Both solvers are exact. The default one turns approximate on tables of our size.
     solver = "covariance_eigh" if count > width else "full"
-    coords = PCA(found, svd_solver=solver).fit_transform(index.vectors.astype(np.float64))
+    # A large table is used as it is, since a copy in float64 could take gigabytes.
+    vectors = index.vectors if index.approximate else index.vectors.astype(np.float64)
+    coords = PCA(found, svd_solver=solver).fit_transform(vectors).astype(np.float64)
     return np.pad(coords, ((0, 0), (0, dims - found)))

@@ -7,4 +7,6 @@ from flatwords.neighbours import NeighbourIndex
 
 def fit(index: NeighbourIndex, dims: int, seed: int) -> np.ndarray:
     """Multiply the vectors by a seeded Gaussian matrix."""
-    return index.vectors @ np.random.default_rng(seed).normal(size=(index.vectors.shape[1], dims))
+    matrix = np.random.default_rng(seed).normal(size=(index.vectors.shape[1], dims))
+    # A float64 matrix makes NumPy copy all the vectors.
+    return index.vectors @ (matrix.astype(np.float32) if index.approximate else matrix)

@@ -22,6 +22,8 @@ class Setting:
     """How many other words each unit of the setting needs. With fewer, the default shrinks to fit."""
     then: tuple[float, ...] = ()
     """Further defaults, tried in turn while there is no map."""
+    implicit: bool = False
+    """Whether `fit` holds the default itself. A setting that a reducer gains must, or it would outdate saved maps."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +68,14 @@ REDUCERS: dict[str, Reducer] = {
         },
         _each("perplexity", 5.0, 10.0, 15.0, 30.0),
         seeded=True,
+        most_words=100_000,
     ),
     "umap": Reducer(
         "UMAP",
         {"n_neighbors": _neighbours(10), "min_dist": Setting(0.1, most=1)},
         tuple({"n_neighbors": count, "min_dist": gap} for count in (8, 15) for gap in (0.1, 0.5)),
         seeded=True,
+        most_words=250_000,
     ),
     "lle": Reducer(
         "LLE",
@@ -84,6 +88,7 @@ REDUCERS: dict[str, Reducer] = {
         "Laplacian eigenmaps",
         {"n_neighbors": _neighbours(5, 8, 15, 25)},
         _each("n_neighbors", 8, 15, 25, 40),
+        most_words=100_000,
     ),
     "drlim": Reducer(
         "DrLIM",
@@ -105,7 +110,9 @@ REDUCERS: dict[str, Reducer] = {
         most_words=1_500,
     ),
     "random": Reducer("Random projection", seeded=True),
-    "faithful": Reducer("Faithful", seeded=True),
+    "faithful": Reducer(
+        "Faithful", {"effort": Setting(1.0, least=0.25, most=100, implicit=True)}, seeded=True
+    ),
 }
 
 
@@ -144,7 +151,7 @@ def resolve_settings(reducer: Reducer, given: Mapping[str, Any], words: int) -> 
     """Return every setting that a fit will use. A given value is never changed, or its label would lie."""
     if reducer.most_words and words > reducer.most_words:
         raise CannotFlatten(reason("too_many_rows", most=reducer.most_words, rows=words))
-    used = {name: setting.default for name, setting in reducer.settings.items()}
+    used = {name: setting.default for name, setting in reducer.settings.items() if not setting.implicit}
     used |= {name: checked_setting(reducer, name, value) for name, value in given.items()}
     for name, setting in reducer.settings.items():
         if setting.words_each and float(used[name]) > (most := (words - 1) // setting.words_each):

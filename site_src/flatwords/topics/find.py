@@ -7,8 +7,11 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from flatwords.neighbours import NeighbourIndex
+from flatwords.neighbours import NeighbourIndex, canonical_order, make_index
+from flatwords.progress import announce
+from flatwords.records import EXACT_ROWS
 from flatwords.topics import names
+from flatwords.topics.extend import extend_topics
 from flatwords.topics.graph import centres, distinct_rows, distinct_sample, membership, neighbour_graph
 from flatwords.topics.hierarchy import build_hierarchy, refine_levels, resolution_for
 from flatwords.topics.levels import beats_control, choose_levels
@@ -34,7 +37,17 @@ def find_topics(
 
     `texts` has a text for each row, or with `vocabulary` a word; without it the topics have no names.
     No name or phrase holds a word of `blocked`, in any case.
+
+    The topics of a large map are found, named and tested on a sample of its rows, and then extended to the rest.
     """
+    if index.approximate:
+        announce("Finding topics")
+        rows = canonical_order(index)[:EXACT_ROWS]
+        part = make_index(index.source[rows], index.metric)
+        own = None if texts is None else [texts[row] for row in rows]
+        return extend_topics(
+            find_topics(part, own, vocabulary=vocabulary, blocked=blocked, seed=seed), index, rows
+        )
     first, place = distinct_rows(index)
     if len(first) < FEWEST_ROWS:
         return _no_topics("too_few" if len(index) < FEWEST_ROWS else "alike")

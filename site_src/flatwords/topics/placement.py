@@ -10,6 +10,8 @@ from scipy.spatial import Delaunay
 
 from flatwords.topics.records import Placement, Topic, Topics, row_topics
 
+MOST_ROWS = 50_000
+"""More dots would not change the outline of a topic, and a million take a gigabyte to triangulate."""
 WIDEST_GAP = 0.1
 """Dots further apart than this share of the map's width do not touch, even with nothing between them."""
 WHOLE = 0.8
@@ -24,20 +26,30 @@ def place_topics(topics: Topics, coords: np.ndarray) -> list[list[Placement]]:
     """Judge how a map, (rows, 2 or 3), draws each topic. The result is laid out like `topics["levels"]`."""
     if not topics["levels"]:
         return []
-    coords = np.asarray(coords, float)
+    judged = _judged_rows(topics)
+    coords = np.asarray(coords, float)[judged]
     spots, spot = np.unique(coords, axis=0, return_inverse=True)
     edges = touching(spots)
     contact = sparse.csr_matrix((np.ones(len(edges)), edges.T), (len(spots), len(spots)))
     contact = (contact + contact.T + sparse.identity(len(spots))).sign().tocsr()
     placed = []
     for level, labels in zip(topics["levels"], row_topics(topics), strict=True):
-        rows = sparse.csr_matrix((np.ones(len(coords)), (labels, spot)), (len(level), len(spots)))
+        rows = sparse.csr_matrix(
+            (np.ones(len(coords)), (np.take(labels, judged), spot)), (len(level), len(spots))
+        )
         borders = (rows.sign() @ contact @ rows.sign().T).toarray()
         np.fill_diagonal(borders, 0)
         placed.append(
             [_placement(topic, rows[at], spots, contact, borders[at]) for at, topic in enumerate(level)]
         )
     return placed
+
+
+def _judged_rows(topics: Topics) -> np.ndarray:
+    """Return all rows, or a seeded sample of a large map's in which no topic is missing."""
+    finest = topics["finest"]
+    sample = np.random.default_rng(0).permutation(len(finest))[:MOST_ROWS]
+    return np.union1d(sample, np.unique(finest, return_index=True)[1])
 
 
 def touching(spots: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from flatwords.neighbours import nearest_rows, unit_rows
+from flatwords.progress import counted
 from flatwords.topics.graph import Sample, membership, neighbour_graph, search_depth
 from flatwords.topics.hierarchy import Hierarchy, build_hierarchy
 
@@ -31,7 +32,7 @@ def cluster_stability(
     """Return each cluster's mean best overlap over subsamples that are clustered afresh. 1 is perfectly stable."""
     rows = len(sample.vectors)
     overlaps = []
-    for _ in range(RESAMPLES):
+    for _ in counted("Testing topics", range(RESAMPLES)):
         kept = random.permutation(rows) < KEPT_SHARE * rows
         again = build_hierarchy(sample.vectors[kept], neighbour_graph(sample, kept), resolution)
         overlaps.append(best_overlaps(hierarchy, kept, again))

@@ -7,7 +7,7 @@ from flatwords.reducers.faithful.annealing import anneal
 from flatwords.reducers.faithful.initialisation import initial_map
 
 
-def fit(index: NeighbourIndex, dims: int, seed: int) -> np.ndarray:
+def fit(index: NeighbourIndex, dims: int, seed: int, *, effort: float = 1) -> np.ndarray:
     """Lay the rows out in 2 or 3 dimensions. Returns (n, dims); the same seed gives the same map."""
     random = np.random.default_rng(seed)
     points = anneal(index, initial_map(index, dims, random), random).astype(np.float64)

@@ -7,9 +7,16 @@ from flatwords.neighbours import NeighbourIndex
 from flatwords.reducers.faithful.correlation import make_correlation_term
 from flatwords.reducers.faithful.simd import WIDTH
 from flatwords.reducers.faithful.state import DEPTH, NO_POINT, UNRANKED, make_state
-from flatwords.reducers.faithful.sweep import SIZES, RandomDraws, SweepSettings, make_scratch, sweep
+from flatwords.reducers.faithful.sweep import (
+    EVERYWHERE,
+    SIZES,
+    RandomDraws,
+    SweepSettings,
+    make_scratch,
+    sweep,
+)
 
-SWEEPS = {500: 450, 1000: 320, 3000: 270}
+SWEEPS = {500: 450, 1000: 320, 3000: 270, 5000: 270, 5001: 40, 20_000: 15}
 """Sweeps by the number of points. More always help a little, and small maps can afford them."""
 # The weight of neighbours kept at each of SIZES, in the first sweep and in the last. Small k starts low,
 # because a point that is bound to its very nearest neighbours from the start cannot move far.
@@ -58,7 +65,13 @@ def anneal(index: NeighbourIndex, start: np.ndarray, random: np.random.Generator
             temperature=np.float32(np.interp(progress, (0, 0.98, 0.99), (*TEMPERATURES, 0))),
         )
         starts = random.integers(0, SAMPLES - 2 * WIDTH, (count,))
-        sweep(state, settings, RandomDraws(order, _jump_targets(true, random), samples, starts), scratch)
+        sweep(
+            state,
+            settings,
+            RandomDraws(order, _jump_targets(true, random), samples, starts),
+            scratch,
+            EVERYWHERE,
+        )
     return points[:, :dims]
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array
 
 from flatwords.reducers.faithful.simd import WIDTH, aligned_zeros, if_less, load, store
 
@@ -18,7 +19,7 @@ CELL = 0.625
 """The side of a cell of the spatial hash."""
 NO_POINT = -1
 
-compiled: Any = njit(error_model="numpy", cache=True)
+compiled: Any = njit(error_model="numpy", cache=True, nogil=True)
 inlined: Any = njit(error_model="numpy", forceinline=True)
 
 
@@ -49,20 +50,23 @@ class MapState(NamedTuple):
     """(2, n) scratch space: the active point's entries, and their sorted places."""
 
 
-def make_state(points: np.ndarray, true: np.ndarray) -> MapState:
-    """Index (n, 2) or (n, 3) points, whose (n, k) true neighbours are `true`."""
+def make_state(points: np.ndarray, true: np.ndarray, side: int | None = None) -> MapState:
+    """Index (n, 2) or (n, 3) points, whose (n, k) true neighbours are `true`.
+
+    `side` is the number of cells along each axis of the spatial hash, a power of two.
+    """
     count, dims = points.shape
-    edges = np.argsort(true.ravel(), kind="stable")
-    reverse_rows, reverse_ranks = np.divmod(edges, true.shape[1])
+    side = side or (128 if dims == 2 else 32)
+    reverse = neighbour_matrix(true, np.arange(true.shape[1], dtype=np.uint8)).tocsc()
     state = MapState(
         points=np.zeros((count, 4), np.float32),
         nearest=aligned_zeros(count, DEPTH + 2, first=1),
-        first_in_cell=np.full((1, 128, 128) if dims == 2 else (32, 32, 32), NO_POINT, np.int32),
+        first_in_cell=np.full((1 if dims == 2 else side, side, side), NO_POINT, np.int32),
         next_in_cell=np.full(count, NO_POINT, np.int32),
         true=np.ascontiguousarray(true, dtype=np.uint32),
-        reverse_starts=np.searchsorted(true.ravel()[edges], np.arange(count + 1)),
-        reverse_rows=reverse_rows.astype(np.uint32),
-        reverse_ranks=reverse_ranks.astype(np.uint8),
+        reverse_starts=reverse.indptr.astype(np.int64),
+        reverse_rows=reverse.indices.astype(np.uint32),
+        reverse_ranks=reverse.data,
         rank_given=np.full(count, UNRANKED, np.uint8),
         rank_received=np.full(count, UNRANKED, np.uint8),
         unsorted=aligned_zeros(2, count),
@@ -70,6 +74,22 @@ def make_state(points: np.ndarray, true: np.ndarray) -> MapState:
     state.points[:, :dims] = points
     _insert_all(state, np.empty(count, np.uint32))
     return state
+
+
+def for_another_thread(state: MapState) -> MapState:
+    """Share the map, but not the arrays that describe the active point."""
+    return state._replace(
+        rank_given=state.rank_given.copy(),
+        rank_received=state.rank_received.copy(),
+        unsorted=aligned_zeros(*state.unsorted.shape),
+    )
+
+
+def neighbour_matrix(neighbours: np.ndarray, by_rank: np.ndarray) -> csr_array:
+    """Return the (n, n) matrix that holds a value for each of (n, k) neighbours, by its rank."""
+    count, depth = neighbours.shape
+    starts = np.arange(0, count * depth + 1, depth, dtype=np.int32)
+    return csr_array((np.tile(by_rank, count), neighbours.astype(np.int32).ravel(), starts), (count, count))
 
 
 @inlined

@@ -54,6 +54,17 @@ class RandomDraws(NamedTuple):
     """(n,) the column of `samples` at which each point starts to read."""
 
 
+class Strip(NamedTuple):
+    """The part of the map, between two values of one coordinate, in which a point and its jump target must lie."""
+
+    axis: int
+    low: float
+    high: float
+
+
+EVERYWHERE = Strip(0, -np.inf, np.inf)
+
+
 class Scratch(NamedTuple):
     """Working arrays, allocated once so that the compiled code never allocates."""
 
@@ -122,11 +133,22 @@ def score_trials(
     store(trials, SCORE, 0, score)
 
 
+@inlined
+def _within(strip: Strip, points: np.ndarray, point: int) -> bool:
+    return point == NO_POINT or strip.low < points[point, strip.axis] < strip.high
+
+
 @compiled
-def sweep(state: MapState, settings: SweepSettings, draws: RandomDraws, scratch: Scratch) -> None:
-    """Offer every point one move."""
-    points, trials = state.points, scratch.trials
+def sweep(
+    state: MapState, settings: SweepSettings, draws: RandomDraws, scratch: Scratch, strip: Strip
+) -> int:
+    """Offer each point of `draws.order` one move. Those that `strip` bars go to its front, and are counted."""
+    points, trials, barred = state.points, scratch.trials, 0
     for point in draws.order:
+        if not (_within(strip, points, point) and _within(strip, points, draws.jump_targets[point])):
+            draws.order[barred] = point
+            barred += 1
+            continue
         set_ranks(state, point, np.bool_(True))
         best, best_radius, best_nearby = -np.inf, np.float32(0), scratch.buffers[0]
         for jump in range(1 if draws.jump_targets[point] == NO_POINT else 2):
@@ -153,3 +175,4 @@ def sweep(state: MapState, settings: SweepSettings, draws: RandomDraws, scratch:
                         points[point, axis] = trials[axis, trial]
         insert_point(state, point, best_radius, best_nearby)
         set_ranks(state, point, np.bool_(False))
+    return barred
