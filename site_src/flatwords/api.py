@@ -69,9 +69,7 @@ def score(
     table = checked_vectors(vectors)
     names = None if groups is None else checked_column(groups, "groups", len(table))
     index, positions = checked_layout(table, coords, metric)
-    return score_record(
-        index, score_coords(index, rescaled(positions), names, find_clusters(index, names))
-    )
+    return score_record(index, score_coords(index, rescaled(positions), names, find_clusters(index, names)))
 
 
 def score_record(index: NeighbourIndex, scored: Scored) -> dict[str, Any]:
