@@ -7,12 +7,20 @@ from flatwords.errors import FlatwordsError
 
 if TYPE_CHECKING:
     from flatwords.api import project, score
+    from flatwords.auditing import Audit, audit
 
-__all__ = ["FlatwordsError", "project", "score"]
+__all__ = ["Audit", "FlatwordsError", "audit", "project", "score"]
+
+_MODULES = {"project": "api", "score": "api", "audit": "auditing", "Audit": "auditing"}
 
 
 def __getattr__(name: str) -> Any:
     # NumPy and SciPy take half a second to load, which neither `--help` nor a rebuild should pay.
-    if name in __all__:
-        return getattr(import_module("flatwords.api"), name)
+    if name in _MODULES:
+        return getattr(import_module(f"flatwords.{_MODULES[name]}"), name)
     raise AttributeError(f"module 'flatwords' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    # A notebook completes names from this list.
+    return sorted({*globals(), *__all__})

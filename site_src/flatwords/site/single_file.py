@@ -3,7 +3,7 @@
 import mimetypes
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape, unescape
 from pathlib import Path
@@ -14,6 +14,7 @@ from markupsafe import Markup
 from flatwords.config.report import Settings
 from flatwords.errors import FlatwordsError
 from flatwords.figures import theme
+from flatwords.figures.map.verdict import Finding
 from flatwords.figures.markup import environment
 from flatwords.files import write_whole
 from flatwords.site.assets import Assets, licences
@@ -52,9 +53,17 @@ class SavedFile:
 
 
 def single_file(
-    figure: Figure, title: str, site: Settings, page: str = "", images: Mapping[str, Path] | None = None
+    figure: Figure,
+    title: str,
+    site: Settings,
+    page: str = "",
+    images: Mapping[str, Path] | None = None,
+    findings: Sequence[Finding] = (),
 ) -> str:
-    """Return a page that shows only `figure`. `page` is its file in the site, and `images` the site's pictures."""
+    """Return a page that shows only `figure`, with the answers of any `findings` beside its title.
+
+    `page` is the figure's page in its site, and `images` has that site's pictures by their addresses.
+    """
     address = urljoin(site.url.rstrip("/") + "/", page) if site.url else ""
     drawing = replace(figure.drawing, html=_relinked(figure.drawing.html, address))
     caption = _with_images(_relinked(figure.caption, address), images or {})
@@ -69,6 +78,7 @@ def single_file(
         .render(
             figure=replace(figure, drawing=drawing, caption=caption, sources_anchor=""),
             title=title,
+            findings=findings,
             site=site,
             address=address and f"{address}#{figure.id}",
             mark=MARK,
