@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support.reports import computed, write_report
+from support.texts_report import build_texts_report
 
 settings.register_profile(
     "quick",
@@ -56,3 +57,9 @@ def built_once(tmp_path_factory, private_cache_and_no_downloads):
 def built(built_once, tmp_path):
     """A tiny report with its results and site in place, in a folder whose name would trip careless code."""
     return Path(shutil.copytree(built_once, tmp_path / "mon rapport d'été [1]"))
+
+
+@pytest.fixture(scope="session")
+def texts_report(tmp_path_factory, private_cache_and_no_downloads):
+    """The folder of the built report of support/texts_report.py. It is shared, so do not change it."""
+    return build_texts_report(tmp_path_factory.mktemp("texts"))

@@ -105,6 +105,18 @@ def test_the_python_example(capsys):
     assert 10 / 199 < kept < trustworthiness < 1
 
 
+def test_the_audit_and_export_examples(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(examples("docs/audit.md", "python")[0], {})
+    assert re.search(
+        r"(?s)This map keeps \d\.\d .*Groups\? Mostly.*Wrote wine\.html", capsys.readouterr().out
+    )
+    home = "# Home\n\n```figure\nkind = 'map'\nid = 'first-map'\nalt = 'A map.'\nmaps = 'other'\n```\n"
+    computed(write_report(tmp_path / "my-report", index=home))
+    assert [main(arguments) for arguments in commands("docs/audit.md", "flatwords")] == [0, 0]
+    assert Path("first-map.html").read_bytes() == Path("for-ada.html").read_bytes()
+
+
 def test_the_settings_and_chapter_examples(tmp_path):
     settings = examples("docs/report-toml.md", "toml")[0]
     folder = write_report(tmp_path, settings, index=examples("docs/chapters.md", "markdown")[0])

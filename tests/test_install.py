@@ -11,6 +11,15 @@ import pytest
 from support.reports import ROOT
 from support.starter import change, page_text
 
+EXPORT_AND_AUDIT = """
+import numpy, flatwords, flatwords.cli.main
+assert flatwords.cli.main.main(["export", "my report"]) == 0
+vectors = numpy.random.default_rng(0).normal(size=(15, 4))
+audit = flatwords.audit(vectors, vectors[:, :2])
+assert audit._repr_html_().startswith("<iframe")
+audit.save("audit.html")
+"""
+
 
 def python(*arguments, **options):
     done = subprocess.run(
@@ -68,3 +77,8 @@ def test_new_and_build_work_once_installed(origin, request, tmp_path):
     python("-m", "flatwords", "build", "my report", **elsewhere)
     assert "WikiText-2 skip-gram" in page_text(report / "output/index.html")
     assert (report / ".github/workflows/pages.yml").is_file()
+    assert "data-embed" in (report / "output/index.html").read_text("utf-8")
+    if origin == "wheel":
+        python("-c", EXPORT_AND_AUDIT, **elsewhere)
+        for name in ("first-map.html", "audit.html"):
+            assert "This map keeps" in page_text(tmp_path / name)

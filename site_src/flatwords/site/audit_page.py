@@ -1,15 +1,16 @@
 """An audited map as a verdict in plain text, as a page of its own, and as the output of a notebook's cell."""
 
 import textwrap
-from dataclasses import dataclass, field
 from html import escape
 from types import SimpleNamespace
-from typing import Any
 
 from markupsafe import Markup
 
 from flatwords.config.report import Settings
-from flatwords.figures.draw import draw_figure
+from flatwords.figures.map.choices import choose
+from flatwords.figures.map.figure import Panel, draw_map
+from flatwords.figures.map.options import MapOptions
+from flatwords.figures.map.settings import opening
 from flatwords.figures.map.verdict import summarise
 from flatwords.figures.markup import environment
 from flatwords.formatting import number
@@ -21,18 +22,6 @@ from flatwords.site.single_file import single_file
 TERMINAL_COLUMNS = 100
 LARGEST_OUTPUT_BYTES = 40_000_000
 """A notebook stores its outputs, and its editor stalls on larger ones."""
-
-
-@dataclass(frozen=True)
-class _OneMap:
-    """Stands for a report's results before the map figure, which asks for no more than this."""
-
-    audited: Map
-    shared: dict[Any, Any] = field(default_factory=dict)
-    plan: SimpleNamespace = field(default_factory=lambda: SimpleNamespace(blocked_words=frozenset()))
-
-    def maps(self, name: str) -> list[Map]:
-        return [self.audited]
 
 
 def verdict_text(audited: Map, noun: str) -> str:
@@ -54,7 +43,11 @@ def verdict_text(audited: Map, noun: str) -> str:
 
 def audit_page(audited: Map, noun: str) -> str:
     """Return the map as a single file, under the short form of its verdict."""
-    drawing = draw_figure("map", {"maps": "audit", "noun": noun}, _OneMap(audited))
+    # `draw_figure` would load every kind of figure, and with them Altair, which takes seconds beside Jupyter.
+    options, choices = MapOptions(maps="audit", noun=noun), choose([audited], {}, None, {})
+    # With one map there are no controls to title, and this is all that a map asks of a report's results.
+    results = SimpleNamespace(shared={}, plan=SimpleNamespace(blocked_words=frozenset()))
+    drawing = draw_map(options, results, choices, [Panel(opening(options, choices))])
     findings = summarise(audited.points, audited.layout, noun)["findings"]
     alt = message("audit.alt", count=len(audited.points["words"]), noun=noun)
     figure = Figure("map", 1, alt, escape(" ".join(_on_topics(audited))), "wide", drawing)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
-from flatwords.languages import load_language, using
 from flatwords.pipeline.status import missing_jobs
 from flatwords.pipeline.view import Results
 from flatwords.site.chapter import Chapter, Figure
 from flatwords.site.inputs import code_digest, image_files
 from flatwords.site.single_file import single_file
-from flatwords.site.site import compose_chapters
+from flatwords.site.site import compose_chapters, in_its_language
 
 
 def export_figure(results: Results, wanted: str | None) -> tuple[Figure, str]:
@@ -20,22 +19,16 @@ def export_figure(results: Results, wanted: str | None) -> tuple[Figure, str]:
         raise FlatwordsError(
             f"The results of {report.path} are missing or out of date. Run flatwords build, and then export."
         )
-    with using(load_language(report.settings.language, report.content)):
-        return _export(results, wanted)
-
-
-def _export(results: Results, wanted: str | None) -> tuple[Figure, str]:
-    report = results.report
-    pages, problems = compose_chapters(results, code_digest())
-    raise_problems(problems)
-    chapter, figure = _find([page.chapter for page in pages], wanted)
-    if figure.drawing.needs_site:
-        raise FlatwordsError(
-            f"\"{figure.id}\" only lists the site's files, so it cannot work alone. Send the site's data/ folder."
-        )
-    return figure, single_file(
-        figure, chapter.title, report.settings, f"{chapter.name}.html", image_files(report)
-    )
+    with in_its_language(report.settings, report) as site:
+        pages, problems = compose_chapters(results, code_digest())
+        raise_problems(problems)
+        chapter, figure = _find([page.chapter for page in pages], wanted)
+        if figure.drawing.needs_site:
+            raise FlatwordsError(
+                f'"{figure.id}" only lists files of the site, so it cannot work alone. '
+                "Send the data/ folder of the site instead."
+            )
+        return figure, single_file(figure, chapter.title, site, f"{chapter.name}.html", image_files(report))
 
 
 def _find(chapters: Sequence[Chapter], wanted: str | None) -> tuple[Chapter, Figure]:

@@ -29,7 +29,7 @@ LARGEST_ATTACHMENT_BYTES = 18_000_000
 """Most mail services take 25 MB, and encoding adds a third."""
 
 # Our own renderers wrote these tags, and escaped every "<" and '"' in the text around them.
-_LINK = re.compile(r'<a href="([^"]*)"([^>]*)>(.*?)</a>', re.DOTALL)
+_LINK = re.compile(r'(<a\b[^>]*?) href="([^"]*)"')
 _IMAGE = re.compile(r'<img src="([^"]*)"')
 
 
@@ -119,10 +119,10 @@ def _relinked(html: str, address: str) -> str:
     """Point links within the site at its public address, or make them plain text if it has none."""
 
     def relink(link: re.Match[str]) -> str:
-        target = unescape(link[1])
+        target = unescape(link[2])
         if linked_path(target) is None:
             return link[0]
-        return f'<a href="{escape(urljoin(address, target))}"{link[2]}>{link[3]}</a>' if address else link[3]
+        return f'{link[1]} href="{escape(urljoin(address, target))}"' if address else link[1]
 
     return _LINK.sub(relink, html)
 

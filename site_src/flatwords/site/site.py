@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -39,8 +41,15 @@ class _ChapterError(Exception):
 
 def make_site(results: Results, site: Settings) -> dict[str, bytes]:
     """Return the site's files by path."""
-    with using(load_language(site.language, results.report.content)):
-        return _site_files(results, site.model_copy(update={"title": stock(site.title)}))
+    with in_its_language(site, results.report) as translated:
+        return _site_files(results, translated)
+
+
+@contextmanager
+def in_its_language(site: Settings, report: Report) -> Iterator[Settings]:
+    """Make pages in a site's language until the block ends. Yields its settings, with a stock title translated."""
+    with using(load_language(site.language, report.content)):
+        yield site.model_copy(update={"title": stock(site.title)})
 
 
 def _site_files(results: Results, site: Settings) -> dict[str, bytes]:
