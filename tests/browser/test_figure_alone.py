@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import flatwords
 from flatwords.figures.kinds import KINDS
+from flatwords.pipeline.experiments import turning_line
 from flatwords.site.single_file import single_file
 from support import starter
 from support.browser import DESKTOP, download, ready, serious_violations, sideways_scroll
@@ -24,13 +25,14 @@ OPTIONS = {
     "table": {"data": ROWS},
     "context-window": {"sentence": "we sip </script> tea", "word": "tea"},
     "cosine-dial": {"pairs": [{"first": "</script>", "second": "b", "cosine": 0.5}]},
-    "dendrogram": {"words": ["</script>", "b", "c"], "merges": [[0, 1, 1], [2, 3, 2]]},
-    "turning-line": {"views": [{"name": "a", "words": list("abc"), "coords": [[0, 1], [1, 0], [2, 3]]}]},
+    "dendrogram": {"words": ["</script>", "b", "c"], "groups": list("xxy"), "merges": [[0, 1, 1], [2, 3, 2]]},
+    "turning-line": {"views": turning_line.run(None, points=20, tilt=45)["views"]},
 }
 EXPORTED = {"map": "first", "map-grid": "grid", "explorer": "explore", "topics": "list"}
 IN_VIEW = """part => {
   const box = part.getBoundingClientRect(), link = document.querySelector(".link-back").getBoundingClientRect();
-  return box.top >= 0 && box.left >= 0 && box.right <= innerWidth && box.bottom <= link.top && link.bottom <= innerHeight + 1;
+  const fitsAcross = box.left >= 0 && box.right <= innerWidth;
+  return fitsAcross && box.top >= 0 && box.bottom <= link.top && link.bottom <= innerHeight + 1;
 }"""
 
 
