@@ -20,6 +20,15 @@ RATES = ["What is the exchange rate?", "Is the exchange rate fair?", "The exchan
 PINS = ["What is my PIN?", "The PIN is blocked", "Is the PIN secret?"]
 
 
+def test_a_function_word_can_name_a_topic_only_as_an_acronym():
+    def first_name(*texts):
+        return named(list(texts), RATES + PINS)[0]["name"]
+
+    assert first_name("Is the US Open on?", "What is the US Open?") == "US Open"
+    assert first_name("Let us open it", "Can you let us open that?") == "open"
+    assert "US" not in named(["LET US OPEN IT", "CAN US OPEN"], [text.upper() for text in PINS])[0]["name"]
+
+
 def test_names_are_whole_phrases_in_their_usual_spelling():
     assert [topic["name"] for topic in named(RATES, PINS)] == ["exchange rate", "PIN"]
 

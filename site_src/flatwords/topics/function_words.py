@@ -15,15 +15,19 @@ FUNCTION_WORDS = {
         mrs much must my myself need needs no nor not now of on once only onto or other our ours please really
         said same says shall she should since so some someone something still such take takes tell than that
         that's the their them then there there's these they think this those though through to too took tried
-        trying under until upon very via want was wasn't we went were what what's when where whether which
+        trying under until upon us very via want was wasn't we went were what what's when where whether which
         while who whom whose why will with within without won't would yet you your""",
-    "de": """aber alle als also am an auch auf aus bei beim bereits bin bis da damit dann das dass dem den denn der
-        des die dies diese diesem diesen dieser dieses doch du durch ein eine einem einen einer eines er es etwa
-        für gegen gibt habe haben hat hatte hatten ich ihm ihn ihr ihre ihrem ihren ihrer im immer in ins ist ja
-        jetzt kann kein keine können laut man mehr mein meine mich mir mit muss nach nicht noch nun nur ob oder
-        ohne sagt sagte schon sehr sei seien sein seine seinem seinen seiner seit sich sie sind so soll sollen
-        sowie um und uns unter viel vom von vor war waren was weil wenn wer werde werden wie wieder will wir wird
-        wo worden wurde wurden zu zum zur zwischen über""",
+    "de": """aber alle allem allen allerdings alles als also am an andere anderen auch auf aus bei beim
+        bereits bin bis bisher da dabei dafür damit dann darauf das dass davon dazu dem den denn der deren des
+        dessen die dies diese diesem diesen dieser dieses doch dort du durch ein eine einem einen einer eines
+        einfach einige einmal er es etwa etwas für ganz gar gegen geht gewesen gibt habe haben hat hatte
+        hatten heißt hier hätte hätten ich ihm ihn ihnen ihr ihre ihrem ihren ihrer im immer in ins ist ja
+        jedoch jetzt kann kein keine keinen konnte könne können könnte könnten laut man mehr mein meine meinen
+        meiner mich mir mit muss müsse müssen nach nicht nichts noch nun nur ob oder ohne pro rund sagt sagte
+        schon sehr sei seien sein seine seinem seinen seiner seit selbst sich sie sind so soll sollen sollte
+        sollten sondern sowie um und uns unter van viel viele vielen vom von vor war waren was weil welche
+        wenn wer werde werden wie wieder will wir wird wo wohl wollen worden wurde wurden während wäre wären
+        würde würden zu zudem zum zur zwar zwischen über""",
     "fr": """a ai au aussi aux avec avez avoir c'est ce ces cet cette comme comment d'un d'une dans de des donc du
         elle elles en est et faire fait il ils j'ai je la le les leur leurs lui ma mais me mes moi mon n'est ne nos
         notre nous on ont ou où par pas peut peux plus pour pourquoi qu'il quand que quel quelle qui sa sans se
@@ -46,3 +50,11 @@ def function_words(tokens: Iterable[str]) -> set[str]:
     covered = [sum(counts[word] for word in words) for words in lists]
     least = max(max(covered) * LEAST_SHARE, counts.total() / 20)
     return set().union(*(words for words, count in zip(lists, covered, strict=True) if count >= least))
+
+
+def acronyms(words: set[str], tokens: Iterable[str]) -> set[str]:
+    """Return those of the words that these tokens mostly write in capitals, as "US" or "IT", unless many are."""
+    counts = Counter(tokens)
+    used = [word for word in words if len(word) > 1 and (counts[word] or counts[word.upper()])]
+    found = {word for word in used if counts[word.upper()] > counts[word] + counts[word.capitalize()]}
+    return found if len(found) < len(used) / 4 else set()

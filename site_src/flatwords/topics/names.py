@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from flatwords.neighbours import unit_rows
-from flatwords.topics.function_words import ENDINGS_ONLY, FUNCTION_WORDS, function_words
+from flatwords.topics.function_words import ENDINGS_ONLY, FUNCTION_WORDS, acronyms, function_words
 from flatwords.topics.graph import membership
 from flatwords.topics.phrases import Phrases, find_phrases, fold, is_unspaced, token_runs
 from flatwords.topics.records import NAME_SEPARATOR, Topic
@@ -106,13 +106,15 @@ def _f_scores(inside: np.ndarray, everywhere: np.ndarray, size: float, total: fl
 
 def _fitness(phrases: Phrases, finest: np.ndarray) -> np.ndarray:
     """Weigh each phrase by its form: 0 if it begins or ends with a function word, and more if it is longer."""
-    empty = function_words(fold(token) for own in phrases.runs for run in own for token in run)
+    written = [token for own in phrases.runs for run in own for token in run]
+    empty = function_words(map(fold, written))
     if not empty:
         # In a language without a list, a function word is one that is common in nearly every topic.
         shares = sparse.diags(1 / np.bincount(finest)) @ membership(finest).T @ phrases.texts
         spread = np.asarray((shares >= 0.1).mean(axis=0)).ravel()
         empty = {phrases.tokens[at][0] for at in np.flatnonzero(spread > 0.8) if len(phrases.tokens[at]) == 1}
     empty |= set(FUNCTION_WORDS["en"].split())  # English titles are quoted in every language.
+    empty -= acronyms(empty, written)
 
     def weight(tokens: tuple[str, ...]) -> float:
         if is_unspaced(tokens[0]):
