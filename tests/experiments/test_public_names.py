@@ -7,7 +7,12 @@ import pytest
 
 from support.reports import ROOT
 
-PUBLIC = ("flatwords.experiments", "flatwords.experiments.language", "flatwords.experiments.reducers")
+PUBLIC = (
+    "flatwords.experiments",
+    "flatwords.experiments.language",
+    "flatwords.experiments.reducers",
+    "flatwords.experiments.topics",
+)
 
 
 def private_imports(source):

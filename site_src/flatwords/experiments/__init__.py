@@ -1,7 +1,7 @@
 """The public interface for a report's own experiments, which docs/experiments.md describes.
 
 An experiment is a file `content/experiments/NAME.py` with a function `run(context, **settings)`. It may import
-the names in `__all__` of this package, of `flatwords.experiments.language` and of `flatwords.experiments.reducers`.
+the names in `__all__` of this package, and of its modules `language`, `reducers` and `topics`.
 """
 
 from flatwords.errors import FlatwordsError, suggestion
