@@ -224,7 +224,7 @@ def shares_output():
     topics = {"levels": [[{}] * 3], "finest": [row // 100 for row in range(300)]}
     points = {"groups": None, "details": {"columns": {"Year": [str(1900 + row // 3) for row in range(300)]}}}
     (found,) = topic_shares(points, topics)
-    return [found["spans"], {name: table.tolist() for name, table in found["levels"][0].items()}]
+    return [found["spans"], {name: np.array(table).tolist() for name, table in found["levels"][0].items()}]
 
 
 def reducer_case(name):

@@ -28,8 +28,11 @@ def test_the_range_of_one_free_count_is_that_of_fishers_exact_test():
 def test_shuffled_rows_seldom_leave_the_range_anywhere_even_with_tiny_topics_and_groups():
     random = np.random.default_rng(0)
     topics, groups = np.repeat(range(6), [150, 90, 40, 15, 3, 2]), np.repeat(range(4), [200, 80, 18, 2])
-    tables = (shares_against_chance(random.permutation(topics), 6, groups, seed=seed) for seed in range(100))
-    assert sum(outside(found).any() for found in tables) <= 4
+    tables = (
+        shares_against_chance(random.permutation(topics), 6, groups, ordered=True, seed=seed)
+        for seed in range(100)
+    )
+    assert sum(outside(found).any() or np.abs(found.trend).max() > 1 for found in tables) <= 4
 
 
 def test_rows_of_one_speaker_are_one_piece_of_evidence():
@@ -39,3 +42,13 @@ def test_rows_of_one_speaker_are_one_piece_of_evidence():
     assert not outside(shares_against_chance(topics, 2, groups, speakers)).any()
     # Where each speaker is in both groups, speakers cannot be moved whole, and rows are shuffled.
     assert outside(shares_against_chance(topics, 2, topics, np.arange(300) % 5)).all()
+
+
+def test_a_steady_rise_is_found_where_no_one_bin_stands_out_and_a_hump_is_no_trend():
+    def tested(counts):
+        topics = np.concatenate([np.arange(100) < count for count in counts]).astype(int)
+        return shares_against_chance(topics, 2, np.repeat(range(8), 100), ordered=True)
+
+    rising = tested([38, 40, 42, 46, 54, 58, 60, 62])
+    assert not outside(rising).any() and rising.trend[1] > 1 and rising.trend[0] < -1
+    assert np.abs(tested([38, 42, 58, 62, 62, 58, 42, 38]).trend).max() < 0.2

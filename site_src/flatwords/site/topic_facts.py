@@ -63,8 +63,8 @@ def share_facts(map_: Map, topics: Topics, record: Mapping[str, Any]) -> dict[st
         for depth in range(len(record["levels"]))
     ]
     for level in levels:
-        level.sort(key=lambda rows: -max(row["excess"] for row in rows))
-    differing = [level for level in levels if any(row["unusual"] for row in level[0])] or levels
+        level.sort(key=lambda rows: max(map(_clearness, rows)), reverse=True)
+    differing = [level for level in levels if level[0][0]["differs"]] or levels
     opening = next((level for level in differing if len(level) >= FEWEST_TO_SURVEY), differing[-1])
     return {
         "column": heading,
@@ -73,14 +73,15 @@ def share_facts(map_: Map, topics: Topics, record: Mapping[str, Any]) -> dict[st
         "abridged": not ordered and len(bins) > MOST_BARS,
         "rows": [row for level in levels for rows in level for row in rows],
         "topics": len(opening),
-        "differing": sum(any(row["unusual"] for row in rows) for rows in opening),
-        # That a topic is common somewhere tells a reader more than that it is rare.
-        "clearest": max(
-            (row for rows in opening for row in rows),
-            key=lambda row: (row["share"] > row["high"], row["excess"]),
-        ),
+        "differing": sum(rows[0]["differs"] for rows in opening),
+        "clearest": max(opening[0], key=_clearness),
         "left_out": len(column.codes) - sum(record["sizes"]),
     }
+
+
+def _clearness(row: Mapping[str, Any]) -> tuple[float, ...]:
+    """Rank the rows. That a topic is common somewhere tells a reader more than that it is rare."""
+    return row["differs"], abs(row["trend"]), row["share"] > row["elsewhere"], row["excess"]
 
 
 def _span_name(column: Column, first: int, last: int) -> str:
@@ -95,7 +96,9 @@ def _span_name(column: Column, first: int, last: int) -> str:
 def _topic_rows(
     topics: Topics, depth: int, index: int, bins: Sequence[str], record: Mapping[str, Any], ordered: bool
 ) -> list[dict[str, Any]]:
-    counts, lows, highs = (record["levels"][depth][key][index] for key in ("counts", "low", "high"))
+    counts, lows, highs, trend = (
+        record["levels"][depth][key][index] for key in ("counts", "low", "high", "trend")
+    )
     inside, total = sum(counts), sum(record["sizes"])
     rows = [
         {
@@ -113,15 +116,16 @@ def _topic_rows(
         }
         for name, size, count, low, high in zip(bins, record["sizes"], counts, lows, highs, strict=True)
     ]
-    note = _note(rows, inside / total)
+    differs = abs(trend) > 1 or any(row["unusual"] for row in rows)
+    shared = {"trend": trend, "differs": differs, "note": _note(rows, inside / total, trend)}
     if not ordered and len(rows) > MOST_BARS:
         telling = sorted(rows, key=lambda row: (row["share"] <= row["high"], -row["count"]))[:MOST_BARS]
         rows = sorted(telling, key=lambda row: -row["share"])
-    return [row | {"note": note} for row in rows]
+    return [row | shared for row in rows]
 
 
-def _note(rows: list[dict[str, Any]], overall: float) -> str:
-    sentences = []
+def _note(rows: list[dict[str, Any]], overall: float, trend: float) -> str:
+    sentences = [message(f"topics.shares.{'rises' if trend > 0 else 'falls'}")] if abs(trend) > 1 else []
     for side, sign in (("more", 1), ("less", -1)):
         found = [row for row in rows if row["unusual"] and sign * (row["share"] - row["high"]) > 0]
         if len(found) > MOST_NAMED:

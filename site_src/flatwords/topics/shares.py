@@ -12,16 +12,24 @@ FALSE_ALARMS = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Shares:
-    """Each array is (topics, bins)."""
+    """All but `trend` are (topics, bins)."""
 
     counts: np.ndarray
     low: np.ndarray
     """The least share of a bin's rows that chance puts in a topic, from 0 to 1."""
     high: np.ndarray
+    trend: np.ndarray
+    """(topics,) how far each leans to the later bins, where chance reaches from -1 to 1. 0 if bins have no order."""
 
 
 def shares_against_chance(
-    topics: np.ndarray, topic_count: int, bins: np.ndarray, units: np.ndarray | None = None, seed: int = 0
+    topics: np.ndarray,
+    topic_count: int,
+    bins: np.ndarray,
+    units: np.ndarray | None = None,
+    *,
+    ordered: bool = False,
+    seed: int = 0,
 ) -> Shares:
     """Count the rows by topic and bin, and find the range in which chance keeps every share at once.
 
@@ -49,13 +57,24 @@ def shares_against_chance(
     sizes = counts.sum(axis=0)
     middle = angles.mean(axis=0, dtype=np.float64)
     spread = np.maximum(angles.std(axis=0), np.sqrt((1 - sizes / sizes.sum()) / (4 * sizes + 2)))
-    largest = (np.abs(angles - middle) / spread).max(axis=(1, 2))
-    reach = np.quantile(largest, 1 - FALSE_ALARMS, method="higher") * spread
+    # A steady rise can be plain though no one bin stands out.
+    leans = _leans(tables) if ordered else np.zeros(tables.shape[:2])
+    largest = np.maximum((np.abs(angles - middle) / spread).max(axis=(1, 2)), np.abs(leans).max(axis=1))
+    limit = max(np.quantile(largest, 1 - FALSE_ALARMS, method="higher"), 1)
+    reach = limit * spread
     low, high = (
         np.clip((np.sin(np.clip(edge, 0, np.pi / 2)) ** 2 * (sizes + 3 / 4) - 3 / 8) / sizes, 0, 1)
         for edge in (middle - reach, middle + reach)
     )
-    return Shares(counts, low, high)
+    return Shares(counts, low, high, leans[0] / limit)
+
+
+def _leans(tables: np.ndarray) -> np.ndarray:
+    """Return (tables, topics): the sum of the bins of a topic's rows (Armitage 1955), standardised over the tables."""
+    places = np.arange(tables.shape[2], dtype=float)
+    sums = tables @ places
+    sums -= tables.sum(axis=2) * (sums.sum(axis=1) / tables[0].sum())[:, None]
+    return (sums - sums.mean(axis=0)) / np.maximum(sums.std(axis=0), 1e-6)
 
 
 def _table(topics: np.ndarray, bins: np.ndarray, topic_count: int) -> np.ndarray:

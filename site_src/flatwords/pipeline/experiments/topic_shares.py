@@ -1,13 +1,12 @@
 """How the topics' shares differ by group, and by each column that the author chose to show."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from flatwords.column_types import Column, typed_column
-from flatwords.experiments import ExperimentContext, FlatwordsError, suggestion
+from flatwords.experiments import ExperimentContext, FlatwordsError, rounded, suggestion
 from flatwords.pipeline.experiments._inputs import only_one
 from flatwords.records import Points
 from flatwords.topics.records import Topics, row_topics
@@ -28,7 +27,7 @@ def topic_shares(points: Points, topics: Topics | None, together: str | None = N
     """Return a record for each column that divides the rows. That of the groups has no `column`.
 
     `spans` has the first and last of `typed_column`'s bins in each of ours. Each level has `counts` by topic and
-    bin, with the `low` and `high` counts that chance allows.
+    bin, with the `low` and `high` counts that chance allows, and each topic's `trend`.
     """
     shown = points.get("details", {}).get("columns", {})
     if together and together not in shown:
@@ -48,11 +47,22 @@ def topic_shares(points: Points, topics: Topics | None, together: str | None = N
         sizes, levels = np.bincount(bins[filled]), []
         for level, labels in zip(topics["levels"], labelings, strict=True):
             shares = shares_against_chance(
-                labels[filled], len(level), bins[filled], None if units is None else units[filled]
+                labels[filled],
+                len(level),
+                bins[filled],
+                None if units is None else units[filled],
+                ordered=column.kind != "category",
             )
             # Rounding outwards keeps a count on the very edge inside the range, on any processor.
             low, high = np.ceil(shares.low * sizes - 0.01), np.floor(shares.high * sizes + 0.01)
-            levels.append({"counts": shares.counts, "low": low.astype(int), "high": high.astype(int)})
+            levels.append(
+                {
+                    "counts": shares.counts,
+                    "low": low.astype(int),
+                    "high": high.astype(int),
+                    "trend": rounded(shares.trend, 2),
+                }
+            )
         found.append({"column": heading, "spans": spans, "sizes": sizes, "levels": levels})
     return found
 
@@ -64,11 +74,10 @@ def _unit_numbers(cells: Sequence[str]) -> np.ndarray:
 
 
 def _spans(column: Column) -> list[tuple[int, int]]:
-    """Take the commonest categories as they are, and join numbers or dates into a few periods of equal length."""
+    """Take the commonest categories as they are, and join numbers or dates into a few periods."""
     if column.kind in ("category", "text"):
         return [(code, code) for code in range(min(len(column.bins), MOST_CATEGORIES))]
     count, used = len(column.bins), set(column.codes)
     periods = min(MOST_PERIODS, max(3, sum(code >= 0 for code in column.codes) // ROWS_PER_PERIOD))
-    step = math.ceil(count / periods)
-    spans = [(first, min(first + step, count) - 1) for first in range(0, count, step)]
-    return [(first, last) for first, last in spans if used & set(range(first, last + 1))]
+    spans = (span.tolist() for span in np.array_split(np.arange(count), periods))
+    return [(span[0], span[-1]) for span in spans if used.intersection(span)]
