@@ -9,11 +9,10 @@ from scipy.spatial.distance import cdist
 
 from flatwords.building import build, check
 from flatwords.config.report import Space, load_report
-from flatwords.pipeline.jobs import PointsTask
 from flatwords.pipeline.migration import carry_over
 from flatwords.pipeline.plan import keyed_options
 from flatwords.pipeline.rows import RowReader
-from flatwords.pipeline.status import load_results
+from flatwords.pipeline.status import load_results, missing_jobs
 from flatwords.reducers import flatten
 from flatwords.reducers.registry import REDUCERS, Setting
 from support.reports import computed, coordinates, edit, raise_version, request, saved_maps, snapshot
@@ -161,14 +160,8 @@ def test_a_study_finds_neighbours_by_its_metric(built, metric):
 def test_results_are_carried_over_a_rewrite_of_their_inputs(built):
     remove_sources(built)
     before, coords = load(built), coordinates(built)
-    edit(built / "content/words.csv", "w29,", "last,")
-
-    def rename(job, value):
-        if isinstance(job.task, PointsTask):
-            value["words"] = ["last" if word == "w29" else word for word in value["words"]]
-        return value
-
-    carry_over(before, load(built), rename)
+    edit(built / "content/words.csv", "w29,", "absent,g0\nw29,")
+    assert missing_jobs(load(built))
+    carry_over(before, load(built))
     assert computed(built) == set()
     assert coordinates(built) == coords
-    assert not any(b"w29" in content for content in snapshot(built / "content").values())

@@ -43,10 +43,10 @@ def upgrade_copies(results: Results, data: Path | None) -> Results:
     present = all(results.sources[name].files for name in sources_read(report, job.task))
     listed = word_list(report, WORDS) if COPY.fullmatch(settings.words[WORDS].file or "") else None
     waiting = bool(listed and listed.words[0].startswith(PLACEHOLDER))
-    if (waiting and not (present and (private_folder(root) / IDS).exists())) or not (
-        present or job.key in results.saved
-    ):
+    if waiting and not (present and (private_folder(root) / IDS).exists()):
         return results
+    if not present and any(one.layout not in results.saved for one in results.plan.studies[STUDY]):
+        return results  # The build will ask for the vectors.
 
     # The new files wait in the ignored folder until the results have been saved under their keys.
     drafts: dict[str, Path] = {}
@@ -57,7 +57,7 @@ def upgrade_copies(results: Results, data: Path | None) -> Results:
         waiting = listed.words[0].startswith(PLACEHOLDER)
     if COPY.fullmatch(settings.maps[STUDY].coords or ""):
         draft = _with_file(draft, "maps", STUDY, "coords", _layout(results, draft, present), drafts)
-    carry_over(results, load_results(draft, data), lambda _, value: value)
+    carry_over(results, load_results(draft, data))
 
     text = read_text(report.path)
     keep_original(root, report.path)
