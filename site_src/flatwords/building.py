@@ -17,6 +17,7 @@ from flatwords.pipeline.view import Results
 from flatwords.privacy.gitignore import allow_list_refreshed
 from flatwords.privacy.upgrade import upgrade_copies
 from flatwords.site.inputs import site_inputs
+from flatwords.site.old_chapters import correct_old_chapters
 from flatwords.site.publish import claim, publish, why_behind
 
 
@@ -57,6 +58,7 @@ def _build(request: Request) -> Outcome:
     output = request.output.resolve()
     with _one_build_at_a_time(report.content.resolve(), output):
         claim(output, report.content)
+        correct_old_chapters(report)
         results = upgrade_copies(load_results(report, request.data), request.data)
         site = _site_settings(results.report, request)
         computed = []
@@ -64,6 +66,10 @@ def _build(request: Request) -> Outcome:
             reasons = _reasons(results, missing_jobs(results))
             raise_problems([f"{one}. Build without --saved-only, and commit the results." for one in reasons])
         else:
+            if missing_jobs(results):
+                from flatwords.site.withdrawn_words import refuse_withdrawn_words
+
+                refuse_withdrawn_words(results)
             results = run.obtain_sources(results, request.fresh)
             computed = run.compute_pending(results, request.fresh)
         set_aside = run.tidy(results)

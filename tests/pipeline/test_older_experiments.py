@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from flatwords.errors import FlatwordsError
-from support.reports import ROOT, computed, edit
+from support.reports import ROOT, computed, edit, snapshot
 from support.starter import page_text
 
 
@@ -25,12 +25,14 @@ def test_they_build_and_take_new_titles(report, with_vectors):
         (report / "early.txt").unlink()
         (report / "late.txt").unlink()
     edit(report / "content/report.toml", '"Early"', '"Earlier"')
+    edit(report / "content/report.toml", '"Late"', '"Lately"')
     done = computed(report)
     assert ("experiments/changes" in done) == with_vectors and "experiments/rarity" not in done
     assert "They agree on 78%" in page(report, "changes")
     assert "Typical members" in page(report, "clusters")
+    assert "on 20 words of Lately" in page(report, "index")
 
-    edit(report / "content/report.toml", '"Late"', '"Later"')
+    edit(report / "content/report.toml", '"Lately"', '"Later"')
     assert computed(report) == set()
     assert "Do Earlier and Later see the same words" in page(report, "changes")
     assert "on 20 words of Later" in page(report, "index")
@@ -53,3 +55,17 @@ def test_an_authors_code_of_the_same_name_never_gets_the_old_result(report):
     (report / "content/experiments/rarity.py").write_text(source)
     computed(report)
     assert "on 7 words of mine" in page(report, "index")
+
+
+def test_the_page_on_two_models_gains_its_warning_and_keeps_the_authors_words(report, capsys):
+    chapter = report / "content/chapters/50-changes.md"
+    edit(chapter, "for that we need no map.", "for that we need no map. I added this.")
+    original = chapter.read_bytes()
+    computed(report)
+    text = page(report, "changes")
+    assert "A difference need not mean a change." in text and "I added this." in text
+    assert text.count("changed") == text.count("none of them need have changed") > 0
+    assert original in snapshot(report / ".flatwords/originals").values()
+    assert "50-changes.md now warns" in capsys.readouterr().out
+    computed(report)
+    assert "warns" not in capsys.readouterr().out
