@@ -161,6 +161,13 @@ class MapSet(TypedDict):
     layouts: list[FacetedLayout]
 
 
+def map_sets(result: Any) -> list[MapSet]:
+    """Return the sets of maps in an experiment's result, which may have any other shape instead."""
+    found = result.get("maps") if isinstance(result, dict) else None
+    sets = found if isinstance(found, list) else []
+    return [one for one in sets if isinstance(one, dict) and one.keys() >= MapSet.__required_keys__]
+
+
 @dataclass(frozen=True)
 class Map:
     """A layout with the points that it flattens, and what sets it apart from the maps beside it."""

@@ -12,10 +12,11 @@ import pytest
 from flatwords.cli.main import main
 from flatwords.config.report import load_report
 from flatwords.errors import FlatwordsError
-from flatwords.pipeline import methods
+from flatwords.metrics import scores
 from flatwords.pipeline.experiment_code import code_files, find_code
+from flatwords.reducers import flatten
 from flatwords.reducers.registry import REDUCERS, Setting
-from support.reports import computed, edit, write_report
+from support.reports import computed, edit, raise_version, write_report
 from support.starter import page_text
 
 SETTINGS = """\
@@ -202,11 +203,6 @@ def test_a_wrong_setting_is_named(tmp_path, setting, message):
     assert "report.toml: in [experiments.probe]" in said and message in said
 
 
-def raise_version(monkeypatch, method):
-    versions = methods.recorded_versions()
-    monkeypatch.setitem(versions, method, versions[method] + 1)
-
-
 def change_reducer(monkeypatch, name, **changes):
     monkeypatch.setitem(REDUCERS, name, replace(REDUCERS[name], **changes))
 
@@ -214,7 +210,6 @@ def change_reducer(monkeypatch, name, **changes):
 def test_it_is_stale_when_a_reducer_that_it_used_changes_and_only_then(tmp_path, monkeypatch):
     computed(report_with(tmp_path, {"probe": MAPPER}))
     raise_version(monkeypatch, "reducer.tsne")
-    raise_version(monkeypatch, "scores")
     change_reducer(monkeypatch, "isomap", settings={"n_neighbors": Setting(3)})
     change_reducer(monkeypatch, "kernel-pca", title="Renamed")
     assert computed(tmp_path, output=tmp_path / "renamed") == set()
@@ -226,6 +221,24 @@ def test_it_is_stale_when_a_reducer_that_it_used_changes_and_only_then(tmp_path,
     raise_version(monkeypatch, "reducer.kernel-pca")
     assert computed(tmp_path) == PROBE_ONLY
     assert computed(tmp_path) == set()
+
+
+def test_a_new_way_to_score_rescores_its_maps_and_only_a_new_reducer_moves_them(tmp_path, monkeypatch):
+    def layout():
+        return download(tmp_path)["maps"][0]["layouts"][0]["layout"]
+
+    computed(report_with(tmp_path, {"probe": MAPPER}))
+    before, fidelity = layout(), scores.fidelity_scores
+    # As on another processor, the reducer would now draw another picture.
+    monkeypatch.setattr(flatten, "fit_function", lambda _: lambda index, *_, **__: index.vectors[:, :2])
+    monkeypatch.setattr(scores, "fidelity_scores", lambda *given: fidelity(*given) | {"continuity": 0.125})
+    raise_version(monkeypatch, "scores")
+    assert computed(tmp_path) == PROBE_ONLY
+    assert layout()["coords"] == before["coords"]
+    assert layout()["scores"] == before["scores"] | {"continuity": 0.125}
+    raise_version(monkeypatch, "reducer.kernel-pca")
+    assert computed(tmp_path) == PROBE_ONLY
+    assert layout()["coords"] != before["coords"]
 
 
 @pytest.mark.parametrize("absent", ["one.txt", "content/experiments/probe.py"])

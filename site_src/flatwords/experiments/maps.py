@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from flatwords.experiments.usage import record_method
+from flatwords.experiments.usage import earlier_maps, record_method
 from flatwords.metrics import describe
+from flatwords.metrics.layouts import same_geometry
 from flatwords.neighbours import NeighbourIndex
 from flatwords.records import Layout, Points
 from flatwords.reducers import flatten
@@ -19,6 +20,7 @@ def describe_points(
     index: NeighbourIndex, words: Sequence[str] | None = None, groups: Sequence[str] | None = None
 ) -> Points:
     """Find what all maps of these rows are scored against. Without `words`, the rows are "dot 1", "dot 2" and so on."""
+    record_method("points", "scores")
     return describe.describe_points(index, words or [f"dot {row + 1}" for row in range(len(index))], groups)
 
 
@@ -40,14 +42,29 @@ def make_layout(
     other reducers ignore them. `positive` names, for each axis in turn, a row that is to lie on its positive side.
     """
     found = find_reducer(reducer)
-    record_method(f"reducer.{reducer}")
+    record_method(f"reducer.{reducer}", "scores")
     if tune:
         record_method("tuning")
     candidates = [{**tried, **(settings or {})} for tried in (found.grid if tune else [{}])]
     taught = pairs if found.learns_from_pairs else None
+    kept = None if taught else _earlier_layout(points, reducer, dims, seed, settings or {})
     return flatten.make_layout(
-        index, points, reducer, dims, seed, candidates, pairs=taught, positive=positive
+        index, points, reducer, dims, seed, candidates, pairs=taught, positive=positive, kept=kept
     )
+
+
+def _earlier_layout(
+    points: Points, reducer: str, dims: int, seed: int, settings: Mapping[str, Any]
+) -> Layout | None:
+    """Find this map among those of the saved result, so that a new way to score does not move it."""
+    for found in earlier_maps():
+        if found["points"]["words"] == points["words"] and same_geometry(found["points"], points):
+            for layout in (entry["layout"] for entry in found["layouts"]):
+                same_run = (layout["reducer"], layout["dims"], layout["seed"]) == (reducer, dims, seed)
+                # Only `make_layout` saves a grid. Other layouts hold the experiment's own coordinates.
+                if same_run and "grid" in layout and settings.items() <= layout["params"].items():
+                    return layout
+    return None
 
 
 def score_layout(
@@ -61,6 +78,7 @@ def score_layout(
     params: Mapping[str, Any] | None = None,
 ) -> Layout:
     """Score (n, 2) or (n, 3) coordinates. `reducer` is one of Flatwords' names, or any other if it has a `title`."""
+    record_method("scores")
     title = title or find_reducer(reducer).title
     return describe.describe_layout(
         index, points, coords, reducer=reducer, title=title, seed=seed, params=params

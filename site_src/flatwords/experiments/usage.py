@@ -1,24 +1,43 @@
-"""Recording which of Flatwords' methods an experiment uses, so that its result is outdated when one changes."""
+"""What a running experiment shares with the build: the methods that it uses, and the maps that it may keep."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from flatwords.records import MapSet
+
+
+@dataclass(eq=False)
+class Usage:
+    """One run of an experiment."""
+
+    earlier_maps: Sequence[MapSet]
+    """The maps of its saved result, if that is only outdated and their reducers have not changed."""
+    methods: set[str] = field(default_factory=set)
+    """Those that it has used, by their names in methods.json. Its result is outdated when one of them changes."""
+
 
 # Not a context variable, which threads that an experiment starts would not inherit.
-_recordings: dict[int, set[str]] = {}
+_running: list[Usage] = []
 
 
 @contextmanager
-def recording_methods() -> Iterator[set[str]]:
-    """Yield a set that gains each method used inside the block, by its name in methods.json."""
-    used: set[str] = set()
-    _recordings[id(used)] = used
+def recording_usage(earlier_maps: Sequence[MapSet] = ()) -> Iterator[Usage]:
+    """Yield the record of the experiment that runs inside the block."""
+    usage = Usage(earlier_maps)
+    _running.append(usage)
     try:
-        yield used
+        yield usage
     finally:
-        del _recordings[id(used)]
+        _running.remove(usage)
 
 
-def record_method(name: str) -> None:
-    """Note that a method is being used. Outside `recording_methods` this does nothing."""
-    for used in list(_recordings.values()):
-        used.add(name)
+def record_method(*names: str) -> None:
+    """Note that methods are being used. Outside `recording_usage` this does nothing."""
+    for usage in _running:
+        usage.methods.update(names)
+
+
+def earlier_maps() -> Sequence[MapSet]:
+    """Return the maps that the running experiment may keep."""
+    return _running[-1].earlier_maps if _running else ()

@@ -4,7 +4,7 @@ import numpy as np
 
 from flatwords.errors import CannotFlatten
 from flatwords.neighbours import NeighbourIndex
-from flatwords.records import COORD_DECIMALS, reason
+from flatwords.records import COORD_DECIMALS, Points, reason
 
 GRID_STEPS = 10**COORD_DECIMALS
 SAME_VECTOR = 1e-3
@@ -29,3 +29,14 @@ def check_layout(index: NeighbourIndex, coords: np.ndarray) -> None:
     # The first comparison only spares a sound layout the neighbour search.
     if spots < 2 or (spots < len(index) / 2 and spots < (index.distances[:, 0] > SAME_VECTOR).sum() / 2):
         raise CannotFlatten(reason("collapsed", rows=len(index), count=spots))
+
+
+def same_geometry(old: Points, new: Points) -> bool:
+    """Tell whether two results describe the same vectors in the same order, by each row's nearest distance.
+
+    Unlike a hash, this survives another processor's rounding, and works on results of every format.
+    """
+    before, after = ([row[0] for row in points["closeness"]] for points in (old, new))
+    same_shape = (len(before), old["dims"]) == (len(after), new["dims"])
+    # Cosines are saved to three decimals, and distances to four significant figures.
+    return same_shape and np.allclose(before, after, rtol=2e-3, atol=2e-3 * (new["metric"] == "cosine"))

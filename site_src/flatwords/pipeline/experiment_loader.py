@@ -22,17 +22,23 @@ from flatwords.config.report import Report
 from flatwords.config.validation import validate
 from flatwords.errors import FlatwordsError
 from flatwords.experiments import ExperimentContext
-from flatwords.experiments.usage import recording_methods
+from flatwords.experiments.usage import recording_usage
 from flatwords.pipeline.experiment_code import ExperimentCode, find_code
+from flatwords.pipeline.methods import method_versions
+from flatwords.pipeline.store import Saved
+from flatwords.records import MapSet, map_sets
 from flatwords.titles import Title
 
 
 def run_experiment(
-    code: ExperimentCode, context: ExperimentContext, report: Report, name: str
+    code: ExperimentCode, context: ExperimentContext, report: Report, name: str, previous: Saved | None
 ) -> tuple[Any, set[str]]:
-    """Return the result of `[experiments.name]` as values that JSON can hold, and the methods that it used."""
+    """Return the result of `[experiments.name]` as values that JSON can hold, and the methods that it used.
+
+    `previous` is the outdated result that this one replaces.
+    """
     table = f"[experiments.{name}]"
-    with _package(code) as package, recording_methods() as methods:
+    with _package(code) as package, recording_usage(_maps_to_keep(previous)) as usage:
         try:
             run = getattr(import_module(f"{package}.{code.path.stem}"), "run", None)
             if not inspect.isfunction(run) or not inspect.signature(run).parameters:
@@ -51,12 +57,20 @@ def run_experiment(
     if find_code(report)[name].digests != code.digests:
         raise FlatwordsError(f"{code.path}: the code of {table} was edited during the build. Build again.")
     try:
-        return _plain(result, "result"), methods
+        return _plain(result, "result"), usage.methods
     except (FlatwordsError, RecursionError) as error:
         cause = "result contains itself." if isinstance(error, RecursionError) else error
         raise FlatwordsError(
             f"{code.path}: the result of {table} cannot be saved as JSON: {cause}"
         ) from error
+
+
+def _maps_to_keep(previous: Saved | None) -> list[MapSet]:
+    """Return a result's maps, unless a reducer that it used has changed since."""
+    if previous is None:
+        return []
+    now = method_versions(*(name for name in previous.methods if name.startswith("reducer.")))
+    return map_sets(previous.value()) if now.items() <= previous.methods.items() else []
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.pipeline import store
 from flatwords.pipeline.experiment_code import how_to_supply, record_code
-from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, PlacementsTask, PointsTask
+from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, OwnMapTask, PlacementsTask, PointsTask
 from flatwords.pipeline.progress import progress
 from flatwords.pipeline.sources import obtain, record_sources
 from flatwords.pipeline.status import (
@@ -159,7 +159,8 @@ def _stages(jobs: list[Job]) -> list[list[Job]]:
     def order(job: Job) -> tuple[int, int]:
         # Maps of the same points stay together, to share a neighbour search.
         # Slow jobs lead, so that the workers end together.
-        if isinstance(job.task, ExperimentTask) or not job.needs:
+        # An author's own files and code lead too, so that a mistake in them shows before the long work.
+        if isinstance(job.task, ExperimentTask | OwnMapTask) or not job.needs:
             return -2, 0
         method = job.task.reducer if isinstance(job.task, MapTask) else job.name.partition("/")[0]
         speed = SLOWEST_FIRST.index(method) if method in SLOWEST_FIRST else len(SLOWEST_FIRST)
@@ -189,9 +190,15 @@ def _call_maker(
 
     def call_for(job: Job) -> Callable[[], Finished]:
         task, needed = job.task, {key: results.saved[key] for key in job.needs}
-        if isinstance(task, ExperimentTask | PlacementsTask):
-            return partial(_timed, job, reader, needed, None, None, None)
         previous = None if fresh else results.saved.get(job.key)
+        if isinstance(task, ExperimentTask | PlacementsTask):
+            return partial(_timed, job, reader, needed, previous, None, None)
+        for word in (
+            set(task.positive).difference(plotted(task.pick).words) if isinstance(task, MapTask) else ()
+        ):
+            raise FlatwordsError(
+                f'{results.report.path}: "positive" names "{word}", which is not plotted. Name another.'
+            )
         learns = isinstance(task, MapTask) and REDUCERS[task.reducer].learns_from_pairs
         rated_words = judged_words(task.pick.space) if learns else None
         return partial(_timed, job, reader, needed, previous, plotted(task.pick), rated_words)

@@ -18,6 +18,7 @@ from flatwords.io.selection import Selection
 from flatwords.io.simlex import SIMLEX_ALIKE
 from flatwords.io.vectors import Vectors
 from flatwords.metrics.describe import describe_layout, describe_points, failed_layout
+from flatwords.metrics.layouts import same_geometry
 from flatwords.neighbours import NeighbourIndex, make_index, unit_rows
 from flatwords.pipeline.experiment_context import ReportContext
 from flatwords.pipeline.experiment_loader import run_experiment
@@ -82,13 +83,13 @@ def compute(
         match job.task:
             case ExperimentTask():
                 context = ReportContext(reader, job.task, needed)
-                value, used = run_experiment(job.task.code, context, reader.report, job.task.name)
+                value, used = run_experiment(job.task.code, context, reader.report, job.task.name, previous)
                 methods = methods | method_versions(*sorted(used))
             case VectorsTask() if rows:
                 value = _published_vectors(rows)
             case PointsTask(pick) if rows:
                 value = points_of(_shared_index(rows, pick.metric), rows)
-                if previous and _same_geometry(previous.value(), value):
+                if previous and same_geometry(previous.value(), value):
                     geometry = previous.geometry
                 geometry = geometry or digest(value)[:16]
             case TopicsTask(pick) if rows:
@@ -159,17 +160,6 @@ def placements_of(topics: Topics, layout: Layout) -> list[list[Placement]]:
     return place_topics(topics, np.array(layout["coords"])) if layout["coords"] else []
 
 
-def _same_geometry(old: Points, new: Points) -> bool:
-    """Tell whether two results describe the same vectors in the same order, by each row's nearest distance.
-
-    Unlike a hash, this survives another processor's rounding, and works on results of every format.
-    """
-    before, after = ([row[0] for row in points["closeness"]] for points in (old, new))
-    same_shape = (len(before), old["dims"]) == (len(after), new["dims"])
-    # Cosines are saved to three decimals, and distances to four significant figures.
-    return same_shape and np.allclose(before, after, rtol=2e-3, atol=2e-3 * (new["metric"] == "cosine"))
-
-
 def _map(
     job: Job,
     report: Report,
@@ -194,7 +184,7 @@ def _map(
     if isinstance(job.task, OwnMapTask):
         return _own_map(job.task, report, rows, index, points)
     assert isinstance(job.task, MapTask)
-    return _reducer_map(job.task, report, index, points, first_seed, rated_words, kept)
+    return _reducer_map(job.task, index, points, first_seed, rated_words, kept)
 
 
 def _rescored(index: NeighbourIndex, points: Points, old: Layout) -> Layout:
@@ -231,15 +221,12 @@ def _own_map(
 
 def _reducer_map(
     task: MapTask,
-    report: Report,
     index: NeighbourIndex,
     points: Points,
     first_seed: list[Layout],
     rated_words: Vectors | None,
     kept: Layout | None,
 ) -> Layout:
-    for word in set(task.positive) - set(points["words"]):
-        raise FlatwordsError(f'{report.path}: "positive" names "{word}", which is not plotted. Name another.')
     pairs = None
     if rated_words:
         from flatwords.experiments.reducers import judged_pairs  # Loads openTSNE.

@@ -15,7 +15,7 @@ from flatwords.pipeline.jobs import Job, Plan, PlannedMap
 from flatwords.pipeline.sources import SourceStatus, space_title
 from flatwords.pipeline.store import Saved
 from flatwords.reasons import explained
-from flatwords.records import Map, MapSet
+from flatwords.records import Map, MapSet, map_sets
 from flatwords.titles import load_with_titles
 from flatwords.topics.records import Topics
 from flatwords.topics.renames import Renamed, apply_renames
@@ -85,11 +85,8 @@ class Results:
         return self._experiments[worded]
 
     def experiment_maps(self, name: str) -> list[MapSet]:
-        """Return the sets of maps that an experiment made. Its result may have any other shape instead."""
-        result = self.experiment(name)
-        found = result.get("maps") if isinstance(result, dict) else None
-        sets = found if isinstance(found, list) else []
-        return [one for one in sets if isinstance(one, dict) and one.keys() >= MapSet.__required_keys__]
+        """Return the sets of maps that an experiment made, if any."""
+        return map_sets(self.experiment(name))
 
     def experiment_settings(self, name: str) -> dict[str, Any]:
         """Return an experiment's settings, with its defaults filled in."""
@@ -122,10 +119,10 @@ class Results:
         """Return the maps of a [maps] table, or those that an experiment made (see `records.MapSet`)."""
         if name in self.plan.studies:
             maps = [self.map(name, planned) for planned in self.plan.studies[name]]
-        elif name in self.plan.experiments and (map_sets := self.experiment_maps(name)):
+        elif name in self.plan.experiments and (sets := self.experiment_maps(name)):
             maps = [
                 Map(entry["facets"], entry["layout"], found["points"], found["title"])
-                for found in map_sets
+                for found in sets
                 for entry in found["layouts"]
             ]
         else:
