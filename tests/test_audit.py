@@ -97,7 +97,7 @@ def test_points_agree_with_the_rows_file_of_a_build(texts_report):
 def test_without_a_layout_it_makes_a_faithful_one():
     audit = flatwords.audit(VECTORS)
     coords = audit.points[["x", "y"]]
-    assert audit.scores == pytest.approx(flatwords.score(VECTORS, coords, metric="cosine"), abs=1e-6)
+    assert audit.scores == flatwords.score(VECTORS, coords, metric="cosine")
     assert audit.scores["kept"] > flatwords.score(VECTORS, flatwords.project(VECTORS, "pca"))["kept"] + 0.1
 
 

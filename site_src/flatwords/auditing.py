@@ -14,17 +14,19 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from flatwords import api
-from flatwords.errors import FlatwordsError
+from flatwords.errors import CannotFlatten, FlatwordsError
 from flatwords.io.cells import one_line
 from flatwords.io.selection import Selection
 from flatwords.messages import message
 from flatwords.metrics.describe import describe_layout, score_coords
+from flatwords.metrics.layouts import GRID_STEPS, to_grid
 from flatwords.neighbours import NeighbourIndex
 from flatwords.pipeline import tasks
 from flatwords.pipeline.jobs import OWN_MAP
 from flatwords.reasons import explain
 from flatwords.records import Map, Metric, split_neighbours
-from flatwords.reducers.flatten import make_layout
+from flatwords.reducers.flatten import flatten
+from flatwords.reducers.registry import REDUCERS
 from flatwords.site.row_files import row_columns, topic_titles
 
 if TYPE_CHECKING:
@@ -63,26 +65,19 @@ def audit(
     rows = _selection(table, labels, groups)
     row_index = _row_index(len(table), vectors=vectors, coords=coords, labels=labels, groups=groups)
     if coords is None:
-        index, positions = api.checked_index(table, "cosine" if metric is None else metric), None
+        index = api.checked_index(table, "cosine" if metric is None else metric)
+        reducer, title, positions = "faithful", REDUCERS["faithful"].title, _faithful_map(index)
     else:
         index, positions = api.checked_layout(table, coords, metric)
+        reducer, title = OWN_MAP, message("audit.given_layout")
     points = tasks.points_of(index, rows)
-    if positions is None:
-        with tasks.repeatable_threads(len(table)):
-            layout = make_layout(index, points, "faithful")
-        if layout["failure"]:
-            raise FlatwordsError(f"These vectors make no map. {explain(layout['failure'])}")
-        positions, scores = np.array(layout["coords"]), layout["scores"]
-    else:
-        # A build scores the rounded places that it saves. The caller's own are scored here, as `score` does.
-        scored = score_coords(index, api.rescaled(positions), points["groups"], np.array(points["kmeans"]))
-        title = message("audit.given_layout")
-        layout = describe_layout(index, points, positions, reducer=OWN_MAP, title=title, scored=scored)
-        scores = scored.scores
+    # A build scores the rounded places that it saves. The caller's own are scored here, as `score` does.
+    scored = score_coords(index, api.rescaled(positions), points["groups"], np.array(points["kmeans"]))
+    layout = describe_layout(index, points, positions, reducer=reducer, title=title, scored=scored)
     points["unscored"] = {name: explain(why) for name, why in points["unscored"].items()}
     scored_map = Map({}, layout, points, message("audit.space", count=points["dims"]))
     # The copy keeps the neighbours but not the tables of all pairs, which are cached by an index's identity.
-    return Audit(api.score_record(index, scores), scored_map, positions, row_index, rows, copy.copy(index))
+    return Audit(api.score_record(index, scored), scored_map, positions, row_index, rows, copy.copy(index))
 
 
 class Audit:
@@ -179,6 +174,14 @@ class Audit:
         if not self._rows.collection:
             return "word"
         return "text" if any(map(_has_letter, self._rows.labels or [])) else "point"
+
+
+def _faithful_map(index: NeighbourIndex) -> np.ndarray:
+    """Return the coordinates that a build would save."""
+    try:
+        return to_grid(flatten(index, "faithful", 2, 0, {})[0]) / GRID_STEPS
+    except CannotFlatten as error:
+        raise FlatwordsError(f"These vectors make no map. {explain(error.reason)}") from None
 
 
 def _selection(table: np.ndarray, labels: Iterable[Any] | None, groups: Iterable[Any] | None) -> Selection:

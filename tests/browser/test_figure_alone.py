@@ -26,7 +26,7 @@ OPTIONS = {
     "context-window": {"sentence": "we sip </script> tea", "word": "tea"},
     "cosine-dial": {"pairs": [{"first": "</script>", "second": "b", "cosine": 0.5}]},
     "dendrogram": {"words": ["</script>", "b", "c"], "groups": list("xxy"), "merges": [[0, 1, 1], [2, 3, 2]]},
-    "turning-line": {"views": turning_line.run(None, points=20, tilt=45)["views"]},
+    "turning-line": {"views": turning_line.run(None, points=20, tilt=45)["views"], "angle": 0},
 }
 EXPORTED = {"map": "first", "map-grid": "grid", "explorer": "explore", "topics": "list"}
 IN_VIEW = """part => {
@@ -163,11 +163,13 @@ def test_the_snippet_names_the_public_address_if_there_is_one(publish, page):
     expect(page.locator("figure:visible")).to_have_count(2)
 
 
-def test_the_manuals_iframe(texts_report, serve, page):
+def test_the_manuals_iframe(texts_report, serve, page, tmp_path):
     code = re.search(r"(?s)```html\n(.*?)```", (ROOT / "docs/audit.md").read_text("utf-8"))[1]
     base = serve(texts_report / "output")
-    page.goto(base + "licences.txt")
-    page.set_content(code.replace("https://example.org/report/", base).replace("first-map", "first"))
+    (tmp_path / "post.html").write_text(
+        code.replace("https://example.org/report/", base).replace("first-map", "first")
+    )
+    page.goto((tmp_path / "post.html").as_uri())
     expect(page.frame_locator("iframe").locator(".embedded .map")).to_have_attribute(
         "data-colour", "placement"
     )
