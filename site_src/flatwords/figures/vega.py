@@ -50,12 +50,11 @@ def themed(spec: Any) -> Spec:
 
 
 def _number_locale() -> dict[str, Any]:
-    """The language's marks as d3-format takes them. It has no percent sign before a number, but a currency's."""
+    """The language's marks as d3-format takes them. The percent sign goes as a currency, which may come first."""
     marks = current_language().numbers
-    before, after = marks["percent"]
     last, others = marks["grouping"]
     shared = {key: marks[key] for key in ("decimal", "thousands", "minus")}
-    return shared | {"grouping": [last, *[others] * 5], "percent": after, "currency": [before, ""]}
+    return shared | {"grouping": [last, *[others] * 5], "currency": marks["percent"]}
 
 
 def compiled(spec: Any) -> Spec:

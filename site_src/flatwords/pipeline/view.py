@@ -31,6 +31,21 @@ def planned_map(report: Report, planned: PlannedMap, value: Callable[[str], Any]
     )
 
 
+def _with_row_labels(value: Any) -> Any:
+    """Show a collection's unlabelled rows in the pages' language. Links still know each as "row 12"."""
+    is_collection = isinstance(value, dict) and value.get("picked", {}).get("collection")
+    if not is_collection or message("figure.row", number=1) == "row 1":
+        return value
+    labels = value.get("labels", value["words"])
+    shown = [
+        message("figure.row", number=name.removeprefix("row "))
+        if label == name and name.startswith("row ")
+        else label
+        for name, label in zip(value["words"], labels, strict=True)
+    ]
+    return value | {"labels": shown}
+
+
 @dataclass(frozen=True)
 class Results:
     """A report's plan, and what is saved of it, by key."""
@@ -68,7 +83,7 @@ class Results:
         """Return a result's value, with its reasons as sentences. It is shared, so do not change it."""
         worded = (key, current_language().key)
         if worded not in self._values:
-            self._values[worded] = json.loads(self.saved[key].text, object_hook=explained)
+            self._values[worded] = _with_row_labels(json.loads(self.saved[key].text, object_hook=explained))
         return self._values[worded]
 
     def experiment(self, name: str) -> Any:

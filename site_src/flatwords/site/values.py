@@ -10,7 +10,7 @@ from jinja2 import Undefined
 
 from flatwords import formatting
 from flatwords.errors import FlatwordsError
-from flatwords.messages import message
+from flatwords.messages import message, stock
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ FILTERS: dict[str, Any] = {
     "link": link,
     "settings": settings,
     "mean": mean,
+    "translated": stock,
 }
 
 

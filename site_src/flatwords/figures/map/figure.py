@@ -1,7 +1,7 @@
 """Assembling a map figure's HTML, data and link preview. A lone map is a grid of one panel."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flatwords.figures import theme
@@ -32,7 +32,7 @@ class Panel:
     """One map of a figure, as it opens."""
 
     setting: Setting
-    title: str = message("map.this_map")
+    title: str = field(default_factory=lambda: message("map.this_map"))
     facet: str | None = None
     """The facet that this panel holds fixed, whatever the controls say."""
     anchored: bool = False
