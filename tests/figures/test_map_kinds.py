@@ -163,7 +163,8 @@ def test_a_crowded_still_stays_light(shelf):
     count = len(small.points["words"]) * copies
     points = small.points | {key: small.points[key] * copies for key in ("groups", "neighbours", "closeness")}
     coords = np.random.default_rng(0).normal(size=(count, 2)).round(5).tolist()
-    layout = small.layout | {"coords": coords, "kept": small.layout["kept"] * copies}
+    layout = small.layout | {"coords": coords}
+    layout |= {key: small.layout[key] * copies for key in ("kept", "nearest", "false_closeness")}
     big = replace(small, points=points | {"words": [f"word {n}" for n in range(count)]}, layout=layout)
     drawing = draw(Shelf({"study": [big]}))
     assert count > 20_000

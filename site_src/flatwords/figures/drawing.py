@@ -24,3 +24,5 @@ class Drawing:
     """A standalone SVG for the picture that chat apps show beside a link."""
     needs_site: bool = False
     """Whether it only leads to the site's other files, and so cannot be exported."""
+    opens_with_vega: bool = True
+    """False if its scripts use Vega only for downloads, so that the page need not fetch it early."""

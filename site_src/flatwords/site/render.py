@@ -105,6 +105,8 @@ def page_assets(figures: list[Figure], assets: Assets) -> dict[str, Any]:
     return {
         "css": assets.css(name for figure in figures for name in figure.drawing.styles),
         "scripts": list(dict.fromkeys(map(assets.script, scripts))),
-        "preload_vega": bool(figures) and assets.uses_vega(figures[0].drawing.scripts),
+        "preload_vega": any(
+            first.drawing.opens_with_vega and assets.uses_vega(first.drawing.scripts) for first in figures[:1]
+        ),
         "settings": {"vega": assets.vega, "paper": theme.PAPER, "dark": list(theme.VARIABLES.values())},
     }

@@ -10,7 +10,7 @@
    writeList */
 
 const INTERIM_MILLISECONDS = 1000;
-const FRESH_VIEW = { word: null, spot: null, zoom: null, turn: null, box: null, group: null };
+const FRESH_VIEW = { word: null, spot: null, zoom: null, turn: null, box: null, group: null, topic: null, filter: null };
 
 /** Thrown into a tool's work once the reader has asked something else. */
 const SUPERSEDED = Symbol("superseded");
@@ -195,18 +195,22 @@ class Explorer extends map.Figure {
       chance: entry.chance,
       hasVectors: Boolean(entry.vectors),
       vectors,
-      neighbours: async () => Object.assign(allPoints, await load(entry.neighbours)),
+      neighbours: () =>
+        this.store.neighbours(allPoints).then(
+          () => allPoints,
+          () => Promise.reject(LOAD_FAILED),
+        ),
     };
   }
 
   /** Links that map the chosen word's nearest, or the boxed rows. They sit below the map, so as not to move it. */
   #showOffers() {
     const { view } = this.panels[0];
-    const { points, word, box, group } = view.shown;
+    const { points, word } = view.shown;
     const offers = [];
     if (this.tools.has("sum") && view.scene) {
       const row = map.scene.rowOf(points, word);
-      const rows = box || group ? view.rowsInFocus() : [];
+      const rows = view.colouring.narrowed ? view.rowsInFocus() : [];
       if (row !== undefined && this.allPoints.words.length > AROUND + 1) {
         const text = message("explorer.offer.nearest", { count: AROUND, word: shortLabel(points, word) });
         offers.push([text, () => ({ around: word, word })]);

@@ -34,7 +34,7 @@
       if (view.scene.is3d) box.push(camera.yaw, camera.pitch);
       this.arm(false);
       const inside = this.holds(box);
-      if (!view.shown.points.words.some((_, row) => inside(row))) return;
+      if (!view.colouring.ofRow.some((_, row) => inside(row))) return;
       view.flyTo(map.geometry.framing(camera, box));
       view.on.box?.(box);
     }

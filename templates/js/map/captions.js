@@ -2,13 +2,11 @@
 (function (map) {
   const { element, message, messageParts } = Flatwords;
   const TABLE_PAGE = 200;
+  /** Where names come in pieces, each line may need several. */
+  const FETCHED_TABLE_PAGE = 20;
   const LONGEST_QUOTE = 60;
 
-  function button(text, onClick) {
-    const made = element("button", { type: "button" }, text);
-    made.addEventListener("click", onClick);
-    return made;
-  }
+  const button = (...given) => map.lists.button(...given);
 
   const quoted = (text) => message("map.quoted", { text: map.labels.shorten(text, LONGEST_QUOTE) });
 
@@ -30,10 +28,7 @@
     // A screen reader repeats whatever is written here, changed or not.
     if (parts.map((part) => part.textContent ?? part).join("") !== score.textContent) score.replaceChildren(...parts);
     root.querySelector(".map-settings").textContent = summary?.settings ?? "";
-    const findings = (summary?.findings ?? []).map(({ topic, grade, answer, reason }) => {
-      const question = element("dt", {}, `${topic} `, element("b", { "data-grade": grade }, answer));
-      return element("div", {}, question, element("dd", {}, reason));
-    });
+    const findings = (summary?.findings ?? []).map(map.lists.finding);
     root.querySelector(".map-verdict dl").replaceChildren(...findings);
   }
 
@@ -63,7 +58,7 @@
 
   /** The legend has an entry for each group of the figure. Those that this map lacks are hidden. */
   function showGroups(legend, points, chosen) {
-    const present = new Set(points.groups).add("");
+    const present = new Set(points.groupNames ?? points.groups).add("");
     legend.classList.toggle("has-choice", Boolean(chosen));
     for (const entry of legend.querySelectorAll("button, option")) {
       entry.hidden = entry.disabled = !present.has(entry.value);
@@ -75,7 +70,7 @@
   function showIsolated(line, view, noun, reset) {
     line.hidden = !(view.scene && view.shown.box);
     if (line.hidden) return;
-    const count = view.rowsInFocus().length;
+    const count = view.colouring.inFocus;
     line.replaceChildren(message("map.box.count", { count, noun }), " ", button(message("map.box.clear"), reset));
   }
 
@@ -93,8 +88,8 @@
     });
   }
 
-  /** The map as a table, for readers who cannot see it. It grows a page at a time. */
-  function showTable(holder, view, choose) {
+  /** The map as a table, for readers who cannot see it. It grows a page at a time, as `load(rows)` allows. */
+  function showTable(holder, view, choose, load) {
     const { points, layout } = view.shown;
     const rows = view.scene ? view.rowsInFocus() : [];
     const [body, more] = [holder.querySelector("tbody"), holder.lastElementChild];
@@ -106,12 +101,19 @@
       const cells = texts.map((text) => element("td", {}, String(text)));
       return element("tr", {}, element("th", { scope: "row" }, name), cells);
     };
-    more.onclick = () => {
-      body.append(...rows.splice(0, TABLE_PAGE).map(line));
+    const extend = (more.onclick = async () => {
+      const page = rows.slice(0, points.namePieces ? FETCHED_TABLE_PAGE : TABLE_PAGE);
+      // After a failure the button is there to try again.
+      const loaded = await load(page).then(
+        () => true,
+        () => false,
+      );
+      if (more.onclick !== extend || page[0] !== rows[0]) return;
+      if (loaded) body.append(...rows.splice(0, page.length).map(line));
       more.hidden = !rows.length;
-    };
+    });
     body.replaceChildren();
-    more.onclick();
+    extend();
   }
 
   const show = { showVerdict, showPanel, showGroups, showIsolated, showTour, showTable };

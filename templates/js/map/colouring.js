@@ -1,25 +1,78 @@
 /* Which colour each dot takes. The colours come from figures/map/style.py. */
 (function (map) {
-  /**
-   * Returns {key, ofRow}: a list of {colour, name?}, and each row's index in it. Index 0 is for the rows that
-   * `inFocus` rejects, which are drawn faint and beneath the rest. Index 1 is for rows with no category.
-   */
-  function assign({ points, layout, colour: by }, inFocus, config) {
-    const { faint, plain, ungrouped, placements } = config.colours;
-    const key = [{ colour: faint }, { colour: plain }];
-    let indexOf = () => 1;
-    if (by === "placement" && layout.kept) {
-      const perStep = map.neighbours.count(points) / placements.length;
-      key.push(...placements.map((colour, step) => ({ colour, name: Flatwords.message(`map.placement.${step}`) })));
-      indexOf = (row) => 2 + Math.min(placements.length - 1, Math.floor(layout.kept[row] / perStep));
-    } else if (by === "group" && points.groups) {
-      key[1].colour = ungrouped;
-      const indexes = new Map();
-      for (const [name, colour] of config.groupColours) indexes.set(name, key.push({ name, colour }) - 1);
-      indexOf = (row) => indexes.get(points.groups[row]) ?? 1;
+  /** Returns {entries, codeOf}: the colours in use, and each row's index among them, or -1 if it has no category. */
+  function categories({ points, layout, colour: by }, { colours, groupColours }) {
+    const column = map.filters.colouredColumn(points, by);
+    if (column?.codes) {
+      const entries = column.bins.map((name, bin) => ({ name, colour: column.colours[bin] }));
+      return { entries, codeOf: (row) => column.codes[row], ordered: column.kind !== "category" };
     }
-    return { key, ofRow: Uint16Array.from(points.words, (_, row) => (inFocus(row) ? indexOf(row) : 0)) };
+    if (by === "placement" && layout.kept) {
+      const { placements } = colours;
+      const perStep = map.neighbours.count(points) / placements.length;
+      return {
+        entries: placements.map((colour, step) => ({ colour, name: Flatwords.message(`map.placement.${step}`) })),
+        codeOf: (row) => Math.min(placements.length - 1, Math.floor(layout.kept[row] / perStep)),
+      };
+    }
+    if (by === "topic" && points.topics) {
+      const entries = points.topics[points.topics.length - 1].map(({ colour }) => ({ colour }));
+      return { entries, codeOf: (row) => points.topicOf[row] };
+    }
+    if ((by === "group" || by === "topic") && points.groups) {
+      const codes = new Map(groupColours.map(([name], code) => [name, code]));
+      const entries = groupColours.map(([name, colour]) => ({ name, colour }));
+      return { entries, codeOf: (row) => codes.get(points.groups[row]) ?? -1 };
+    }
+    return { entries: [], codeOf: () => -1 };
   }
 
-  map.colouring = { assign };
+  /** The tests that a row must pass to be in focus. */
+  function testsOf({ points, group, topic, matches, filter }, inBox) {
+    const chosen = map.topics.find(points, topic);
+    const filters = map.filters.resolve(points, filter).filter(({ column }) => column.codes);
+    return [
+      matches && ((row) => matches[row]),
+      group && ((row) => points.groups?.[row] === group),
+      chosen && map.topics.holds(points, chosen),
+      ...filters.map(
+        ({ column: { codes }, allows }) =>
+          (row) =>
+            codes[row] >= 0 && allows[codes[row]],
+      ),
+      inBox,
+    ].filter(Boolean);
+  }
+
+  /**
+   * Returns {key, ofRow, inFocus, narrowed}: a list of {colour, name?}, each drawn row's index in it, how many rows
+   * are in focus, and whether anything narrows the focus. Index 0 is for the rows out of focus, which are drawn
+   * faint and beneath the rest. Index 1 is for rows with no category.
+   */
+  function assign(shown, inBox, config) {
+    const { faint, plain, ungrouped } = config.colours;
+    const { entries, codeOf, ordered } = categories(shown, config);
+    const ofRow = new Uint16Array(shown.layout.known ?? shown.points.words.length);
+    for (let row = 0; row < ofRow.length; row++) ofRow[row] = 2 + codeOf(row);
+    let inFocus = ofRow.length;
+    const tests = testsOf(shown, inBox);
+    for (const passes of tests) {
+      for (let row = 0; row < ofRow.length; row++) {
+        if (!ofRow[row] || passes(row)) continue;
+        ofRow[row] = 0;
+        inFocus--;
+      }
+    }
+    const key = [{ colour: faint }, { colour: entries.length ? ungrouped : plain }, ...entries];
+    return { key, ofRow, inFocus, ordered, narrowed: tests.length > 0 };
+  }
+
+  /** Counts the rows in focus by their codes, which run from 0 up to `kinds`. */
+  function tally({ ofRow }, codes, kinds) {
+    const counts = new Array(kinds).fill(0);
+    for (let row = 0; row < ofRow.length; row++) if (ofRow[row] && codes[row] >= 0) counts[codes[row]]++;
+    return counts;
+  }
+
+  map.colouring = { assign, tally };
 })((Flatwords.map ??= {}));

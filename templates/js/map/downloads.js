@@ -10,6 +10,8 @@
   const SWATCH_WIDTH = 16;
   const LONGEST_NAME = 60;
   const LONGEST_TITLE = 100;
+  const MOST_DOTS = 25_000;
+  const RAMP_ENTRIES = 6;
 
   /** Breaks items into lines no wider than `width`. */
   function wrap(items, widthOf, width) {
@@ -34,15 +36,29 @@
 
   /** A panel's title, and then what the page says around it. */
   function heading({ view, entry, title, word: anchor }, { data: { noun }, state }) {
-    const { points, layout, word, group, box } = view.shown;
+    const { points, layout, word, group, box, topic, matches, find, filter } = view.shown;
     const { quoted, rowScore, scoreParts } = map.captions;
     const row = layout ? map.scene.rowOf(points, word) : undefined;
-    const titles = [anchor && title, entry.title, state.get("pick"), group].filter(Boolean);
+    const titles = [
+      anchor && title,
+      entry.title,
+      state.get("pick"),
+      group,
+      map.topics.find(points, topic)?.name,
+    ].filter(Boolean);
+    const [count, drawn] = [view.colouring?.inFocus, view.scene?.inFocus.length];
+    const pictured = drawn > MOST_DOTS && map.dots.thinned(view.scene.inFocus, MOST_DOTS).length;
+    const sample = (shown, all) =>
+      message("map.sample.pictured", { shown: Flatwords.format.number(shown, 0), count: all, noun });
     return [
       titles.map((text) => map.labels.shorten(text, LONGEST_TITLE)).join(" · "),
       entry.failure ?? scoreParts(layout?.summary, message("map.this_map"), noun).join(""),
       row !== undefined && `${quoted(map.scene.labelOf(points, row))} ${rowScore(view.shown, row)}`,
-      layout && box && message("map.box.count", { count: view.rowsInFocus().length, noun }),
+      layout && box && message("map.box.count", { count, noun }),
+      layout && matches && message("map.matches.count", { count, typed: quoted(find) }),
+      ...map.filters.resolve(points, filter).map(map.filters.describe),
+      layout &&
+        (pictured ? sample(pictured, drawn) : layout.known < points.count && sample(layout.known, points.count)),
       view.scene?.arrows.some(({ kind }) => kind === "lengthened") && message("map.dashed_arrows"),
     ].filter(Boolean);
   }
@@ -62,7 +78,10 @@
   /** The colours and marks that are in use, below the stage. Groups are left out once their colours repeat. */
   function legendRows({ colouring, neighbours, config: { colours, shapes } }, size) {
     const used = new Set(colouring.ofRow);
-    const named = colouring.key.filter(({ name }, index) => name && used.has(index));
+    const inUse = colouring.key.filter(({ name }, index) => name && used.has(index));
+    // A few steps explain a ramp.
+    const step = colouring.ordered ? Math.ceil(inUse.length / RAMP_ENTRIES) : 1;
+    const named = inUse.filter((_, at) => at % step === 0 || at === inUse.length - 1);
     const fates = ["kept", "lost", "false"].filter((fate) => neighbours.some((one) => one.fate === fate));
     const lines = [
       fates.map((fate) => [message(`map.fate.${fate}`), colours.marks[fate], shapes[fate]]),
@@ -87,13 +106,16 @@
     const { colours, shapes } = view.config;
     const { key, ofRow } = scene.colouring;
     const onStage = ({ x, y }) => Math.min(x, y) >= 0 && Math.max(x, y) <= size;
-    const dots = map.dots.drawingOrder(scene.colouring).map((row) => ({
+    // The rows in focus may be few among many, and are what the picture is of.
+    const faint = scene.inSight.filter((row) => !ofRow[row]);
+    const rows = [faint, scene.inFocus].flatMap((some) => [...map.dots.thinned(some, MOST_DOTS)]);
+    const dots = Array.from(map.dots.drawingOrder(scene.colouring, rows), (row) => ({
       layer: "dot",
       word: view.shown.points.words[row],
       x: scene.pixels[row * 3],
       y: scene.pixels[row * 3 + 1],
       fill: key[ofRow[row]].colour,
-      size: (2 * scene.radius * map.dots.depthScale(scene.pixels[row * 3 + 2])) ** 2,
+      size: (2 * scene.radius * map.dots.relativeRadius(scene, row)) ** 2,
       opacity: scene.opacity * map.dots.OPACITY,
     }));
     const lines = scene.lines.map(({ role, kind, spot, from, to }) => ({
@@ -118,7 +140,12 @@
         align: ALIGNS[anchor],
       }),
     );
-    return [...dots.filter(onStage), ...lines, ...symbols.filter(onStage).reverse(), ...labels];
+    const names = scene.names.flatMap(({ lines: texts, fontSize, isLead: bold, isApart }) =>
+      texts.map(({ text, x, y }) =>
+        textRow(text, x, y, isApart ? colours.muted : plain, { fontSize, bold, align: "center" }),
+      ),
+    );
+    return [...dots.filter(onStage), ...lines, ...symbols.filter(onStage).reverse(), ...names, ...labels];
   }
 
   function chartRows(figure, panels, size) {
@@ -138,6 +165,18 @@
     return text && Number(text.replace("−", "-").replaceAll(",", ""));
   }
 
+  /** Add a row's whole text, link and cells. A heading that the line has already gets a suffix. */
+  function withDetails(line, { detailsOf, columns }, row) {
+    const { text, link, cells = [] } = detailsOf?.[row] ?? {};
+    const own = {
+      ...line,
+      ...(text !== undefined && { text: text || line.label }),
+      ...(link !== undefined && { link }),
+    };
+    const headings = cells.map((_, at) => columns[at].name).map((name) => (name in own ? `${name} (2)` : name));
+    return { ...own, ...Object.fromEntries(cells.map((cell, at) => [headings[at], cell])) };
+  }
+
   /** A line for each row in focus, and for the chosen word and its neighbours, which come first. */
   function tableRows({ view, entry }) {
     if (!view.scene) return [];
@@ -146,19 +185,27 @@
     const chosen = related.size ? [map.scene.rowOf(points, word)] : [];
     const measure = points.metric === "euclidean" ? "distance" : "cosine";
     const relation = ({ fate, closeness } = {}) => ({ chosen: word, neighbour: fate, [measure]: csvNumber(closeness) });
-    return [...new Set([...chosen, ...related.keys(), ...view.rowsInFocus()])].map((row) => ({
-      ...entry.facets,
-      word: points.words[row],
-      ...(points.labels && { label: points.labels[row] }),
-      ...(points.groups && { group: points.groups[row] }),
-      ...Object.fromEntries(layout.coords[row].map((value, axis) => ["xyz"[axis], value])),
-      ...(layout.kept && { kept: layout.kept[row] }),
-      ...(related.size && relation(related.get(row))),
-    }));
+    const inFocus = view.rowsInFocus();
+    if (points.ranks) inFocus.sort((one, other) => points.ranks[one] - points.ranks[other]);
+    const coordsOf = (row) => Array.from(layout.flat.subarray(row * layout.dims, (row + 1) * layout.dims));
+    const lines = [...new Set([...chosen, ...related.keys(), ...inFocus])].map((row) => [
+      row,
+      {
+        ...entry.facets,
+        word: points.words[row],
+        ...(points.labels && { label: points.labels[row] }),
+        ...(points.groups && { group: points.groups[row] }),
+        ...Object.fromEntries(coordsOf(row).map((value, axis) => ["xyz"[axis], value])),
+        ...(layout.kept && { kept: layout.kept[row] }),
+        ...Object.fromEntries(map.topics.ofRow(points, row).map(({ name, level }) => [`topic_${level + 1}`, name])),
+        ...(related.size && relation(related.get(row))),
+      },
+    ]);
+    return lines.map(([row, line]) => withDetails(line, points, row));
   }
 
-  /** Returns what `figure.offer` takes. `panels` are those of widget.js. */
-  map.downloads = (figure, panels) => {
+  /** Returns what `figure.offer` takes. `panels` are those of widget.js, and `loadRows()` loads all their rows in focus. */
+  map.downloads = (figure, panels, loadRows) => {
     const columns = figure.data.columns ?? 1;
     const charts = () => figure.load(figure.data.config.downloadFile);
     return {
@@ -174,7 +221,7 @@
         const { spec, size } = await charts();
         return { ...spec, columns, data: { values: chartRows(figure, panels, size) } };
       },
-      rows: () => panels.flatMap(tableRows),
+      rows: () => loadRows().then(() => panels.flatMap(tableRows)),
     };
   };
 })((Flatwords.map ??= {}));

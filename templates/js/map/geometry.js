@@ -8,40 +8,60 @@
 
   const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
-  /**
-   * Rotate a layout, centre it and scale all its axes alike to fit. A 3-D one fits a sphere, so that no
-   * rotation takes it off the stage. Returns x, y, z per row, and the function that places any other point.
-   */
-  function fit(coords, rotation) {
-    const dims = coords[0].length;
-    const rotated = (point) =>
-      rotation
-        ? point.map((_, axis) => point.reduce((sum, value, from) => sum + value * rotation[from][axis], 0))
-        : point;
-    const points = coords.map(rotated);
+  /** A layout's coordinates as {flat, dims}. One that was made in the page has them as a list for each row. */
+  function packed(layout) {
+    layout.dims ??= layout.coords[0].length;
+    layout.flat ??= Float64Array.from(layout.coords.flat());
+    return layout;
+  }
+
+  /** The middle of some points, and the half-width that holds them. In 3-D it is the radius of a sphere. */
+  function extentOf(xyz, dims) {
     const centre = [0, 0, 0];
     let radius = 0;
     for (let axis = 0; axis < dims; axis++) {
-      let low = Infinity;
-      let high = -Infinity;
-      for (const point of points) {
-        if (point[axis] < low) low = point[axis];
-        if (point[axis] > high) high = point[axis];
+      let [low, high] = [Infinity, -Infinity];
+      for (let at = axis; at < xyz.length; at += 3) {
+        if (xyz[at] < low) low = xyz[at];
+        if (xyz[at] > high) high = xyz[at];
       }
       centre[axis] = (low + high) / 2;
       radius = Math.max(radius, (high - low) / 2);
     }
-    if (dims === 3) {
-      for (const [x, y, z] of points)
-        radius = Math.max(radius, Math.hypot(x - centre[0], y - centre[1], z - centre[2]));
-    }
-    radius ||= 1;
-    const xyz = new Float32Array(points.length * 3);
-    points.forEach((point, row) => {
-      for (let axis = 0; axis < dims; axis++) xyz[row * 3 + axis] = (point[axis] - centre[axis]) / radius;
-    });
-    const place = (point) => centre.map((middle, axis) => ((rotated(point)[axis] ?? 0) - middle) / radius);
-    return { xyz, place };
+    for (let at = 0; dims === 3 && at < xyz.length; at += 3)
+      radius = Math.max(radius, Math.hypot(xyz[at] - centre[0], xyz[at + 1] - centre[1], xyz[at + 2] - centre[2]));
+    return { centre, radius: radius || 1 };
+  }
+
+  /**
+   * Rotate a layout, centre it and scale all its axes alike to fit. A 3-D one fits a sphere, so that no
+   * rotation takes it off the stage. Returns x, y, z per row, and the function that places any other point.
+   */
+  function fit({ flat, dims, extent }, rotation) {
+    const turned = (values) => {
+      const xyz = new Float32Array((values.length / dims) * 3);
+      for (let axis = 0; axis < dims; axis++) {
+        for (let from = 0; from < dims; from++) {
+          const weight = rotation ? rotation[from][axis] : Number(from === axis);
+          if (!weight) continue;
+          for (let at = from, to = axis; at < values.length; at += dims, to += 3) xyz[to] += values[at] * weight;
+        }
+      }
+      return xyz;
+    };
+    const xyz = turned(flat);
+    const { centre, radius } = extent ?? extentOf(xyz, dims);
+    const scaled = (values) => {
+      for (let axis = 0; axis < dims; axis++) {
+        const middle = centre[axis];
+        for (let at = axis; at < values.length; at += 3) values[at] = (values[at] - middle) / radius;
+      }
+      return values;
+    };
+    return {
+      xyz: scaled(xyz),
+      place: (point) => scaled(turned(Array.from({ length: dims }, (_, axis) => point[axis] ?? 0))),
+    };
   }
 
   /** Apply yaw about the vertical axis, then pitch about the horizontal one. */
@@ -134,6 +154,7 @@
     HALF_EXTENT,
     HOME,
     clamp,
+    packed,
     fit,
     rotate,
     pixelsPerUnit,

@@ -2,6 +2,7 @@
 (function (map) {
   const { panZoom, constrain } = map.geometry;
   const TAP_SLOP = 6;
+  const NEAR_TOPIC = 24;
   const DOUBLE_TAP = { milliseconds: 350, pixels: 16 };
   const DEGREES_ACROSS_STAGE = 200;
   const KEY_DEGREES = 10;
@@ -29,6 +30,8 @@
     };
     const isOurs = (event) => view.scene && !event.target.closest("button");
 
+    const nameUnder = (pixel) => map.topicLabels.under(view.scene.names, pixel);
+
     stage.addEventListener("pointerdown", (event) => {
       if (event.button || !isOurs(event)) return;
       pointers.set(event.pointerId, pixelOf(event));
@@ -41,8 +44,11 @@
     stage.addEventListener("pointermove", (event) => {
       const here = pixelOf(event);
       const before = pointers.get(event.pointerId);
-      if (!before)
-        return view.hover.pointAt(isOurs(event) && event.pointerType !== "touch" ? view.hover.rowNear(here, 48) : -1);
+      if (!before) {
+        const onName = stage.classList.toggle("is-on-name", Boolean(isOurs(event) && nameUnder(here)));
+        const points = isOurs(event) && !onName && event.pointerType !== "touch";
+        return view.hover.pointAt(points ? view.hover.rowNear(here, 48) : -1);
+      }
       if (!drag.moved && apart(here, drag.start) < TAP_SLOP) return;
       // The browser takes a moment to claim a vertical swipe for scrolling. The map must not move meanwhile.
       const vertical = Math.abs(here[1] - drag.start[1]) > Math.abs(here[0] - drag.start[0]);
@@ -70,12 +76,18 @@
       const again = lastTap && event.timeStamp - lastTap.time < DOUBLE_TAP.milliseconds;
       if (again && apart(here, lastTap.here) < DOUBLE_TAP.pixels) {
         // The first of the two taps chose a word, which was not what the reader meant.
+        if (view.shown.topic !== lastTap.topic) view.on.topic(lastTap.topic);
         view.on.choose?.(lastTap.word);
         view.reset();
         lastTap = null;
       } else {
-        lastTap = { time: event.timeStamp, here, word: view.shown.word };
-        view.choose(view.hover.rowNear(here));
+        const { word, topic } = view.shown;
+        const name = nameUnder(here);
+        lastTap = { time: event.timeStamp, here, word, topic };
+        const row = name ? -1 : view.hover.rowNear(here, topic ? NEAR_TOPIC : Infinity);
+        // A tap on the open topic's name, or away from its dots, closes it.
+        if (name || (topic && row < 0)) view.on.topic(name && (name.key !== topic || word) ? name.key : null);
+        else view.choose(row);
       }
     }
 
@@ -131,7 +143,7 @@
       Object.entries({
         Enter: () => view.choose(view.hover.row),
         " ": () => view.choose(view.hover.row),
-        Escape: () => view.on.choose?.(null),
+        Escape: () => (view.shown.topic && !view.shown.word ? view.on.topic(null) : view.on.choose?.(null)),
         "+": () => view.zoomBy(2),
         "=": () => view.zoomBy(2),
         "-": () => view.zoomBy(0.5),

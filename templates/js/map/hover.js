@@ -2,6 +2,8 @@
 (function (map) {
   const LONGEST_TIP = 160;
   const ON_DOT = 3;
+  /** A label is fetched only for a dot that the pointer rests on, and not for all that it crosses. */
+  const DWELL_MILLISECONDS = 60;
 
   const part = (tag, classes, parent) => parent.appendChild(Flatwords.element(tag, { class: classes }));
 
@@ -35,17 +37,35 @@
       if (row === this.row) return;
       this.row = row;
       this.ring.hidden = this.tip.hidden = row < 0;
-      if (row < 0) return;
+      if (row >= 0) this.#describe(row);
+    }
+
+    #describe(row) {
       const { shown, size } = this.view;
       const { points, layout } = shown;
       const [x, y] = this.view.pixelOf(row);
       const kept = layout.kept && map.captions.rowScore(shown, row);
       this.name.textContent = map.labels.shorten(map.scene.labelOf(points, row), LONGEST_TIP);
-      this.note.textContent = [points.groups?.[row], kept].filter(Boolean).join(" · ");
+      const topic = shown.topics && map.topics.ofRow(points, row).pop()?.name;
+      this.note.textContent = [points.groups?.[row], topic, kept].filter(Boolean).join(" · ");
+      clearTimeout(this.timer);
+      if (points.words[row] === undefined) this.timer = setTimeout(() => this.#fetchName(row), DWELL_MILLISECONDS);
       this.ring.style.transform = `translate(${x}px, ${y}px)`;
       // Shifting the tip by a share of its own width keeps it on the stage without measuring it.
       const vertical = y < size / 3 ? `${y + 14}px` : `calc(${y - 14}px - 100%)`;
       this.tip.style.transform = `translate(calc(${x}px - ${(100 * x) / size}%), ${vertical})`;
+    }
+
+    async #fetchName(row) {
+      if (row !== this.row) return;
+      await this.view.on.names([row]).catch(() => {});
+      if (row !== this.row || this.view.shown.points.words[row] === undefined) return;
+      this.#describe(row);
+      if (this.stepped === row) this.#announce();
+    }
+
+    #announce() {
+      this.liveRegion.textContent = `${this.name.textContent}. ${this.note.textContent}`;
     }
 
     /** Point at the next word in a direction, favouring those that lie straight ahead, and say its name. */
@@ -65,10 +85,10 @@
           ? this.rowNear([view.size / 2, view.size / 2])
           : map.geometry.lowestCost(pixels, view.pixelOf(from), Infinity, cost);
       if (next < 0) return;
-      view.moveCamera(map.viewport.revealing(view, points.words[next]));
+      view.moveCamera(map.viewport.revealingRow(view, next));
       view.commitCamera();
-      this.pointAt(next);
-      this.liveRegion.textContent = `${this.name.textContent}. ${this.note.textContent}`;
+      this.pointAt((this.stepped = next));
+      this.#announce();
     }
   }
 

@@ -82,9 +82,9 @@
    * Label the marks, then as many plain points as fit. Both are lists of {row, x, y, text}.
    * `hints` maps rows to the slots that they had a moment ago, which they keep if they can.
    * Plain labels may lie `overDots`, and may be `spaced` well apart.
-   * `taken` lists boxes to stay out of.
+   * `taken` lists boxes to stay out of. `between(grid)` may take room after the marks, and before the rest.
    */
-  function place({ marks, plain, overDots, spaced, size, font, radius, hints, taken }) {
+  function place({ marks, plain, overDots, spaced, size, font, radius, hints, taken, between, longest }) {
     const grid = new CollisionGrid(size);
     const labels = [];
     const onStage = ({ x, y }) => x >= 0 && y >= 0 && x <= size && y <= size;
@@ -94,7 +94,7 @@
 
     function placeLabel(point, gap, rings, margin = 0) {
       const slots = rings * DIRECTIONS.length;
-      const text = shorten(point.text);
+      const text = shorten(point.text, longest);
       const wide = measure(text, `${point.bold ? "bold " : ""}${font.size}px ${font.family}`) / 2 + 1;
       const high = font.size * 0.6;
       for (let attempt = hints.has(point.row) ? -1 : 0; attempt < slots; attempt++) {
@@ -116,6 +116,7 @@
       const rings = mark.bold || mark.kind === "picked" ? RINGS : Math.min(RINGS, Math.floor(size / PIXELS_PER_RING));
       placeLabel(mark, MARK_RADIUS + 1.5, Math.max(1, rings));
     }
+    between?.(grid);
     if (!overDots) plain.forEach(({ x, y }) => grid.take([x, y, radius * 0.6, radius * 0.6]));
     const hinted = (point) => hints.has(point.row);
     for (const point of [...plain.filter(hinted), ...plain.filter((point) => !hinted(point))]) {

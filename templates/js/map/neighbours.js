@@ -4,10 +4,16 @@
   const count = (points) => points.neighbourCount ?? points.neighbours[0].length;
 
   /** How many points are drawn nearer to one row than another row is. */
-  function countNearer(coords, row, other) {
-    const away = (point) => Math.hypot(...point.map((value, axis) => value - coords[row][axis]));
-    const reach = away(coords[other]);
-    return coords.filter((point, index) => index !== row && away(point) < reach).length;
+  function countNearer({ flat, dims }, row, other) {
+    const away = (one) => {
+      let squares = 0;
+      for (let axis = 0; axis < dims; axis++) squares += (flat[one * dims + axis] - flat[row * dims + axis]) ** 2;
+      return squares;
+    };
+    const reach = away(other);
+    let nearer = 0;
+    for (let one = 0; one < flat.length / dims; one++) if (one !== row && away(one) < reach) nearer++;
+    return nearer;
   }
 
   /** Cosines come as numbers, and distances as the text to show. Maps saved by release 0.1 lack some. */

@@ -3,18 +3,26 @@
   const { annotations, geometry, labels } = map;
   const AREA_PER_DOT = 600;
   const BEHIND_MARKS = 0.5;
+  const BEHIND_NAMES = 0.85;
+  /** Where labels come in pieces, they are fetched for views that hold no more rows than this. */
+  const MOST_FETCHED = 1500;
+  /** Once there is room, a text's label is this many characters long. */
+  const LONGEST_TEXT = 44;
+  const EDGE = 6;
   const indexes = new WeakMap();
 
   /** A word's row, or undefined. */
   function rowOf(points, word) {
+    if (points.rowByName) return points.rowByName.get(word);
     if (!indexes.has(points.words)) indexes.set(points.words, new Map(points.words.map((name, row) => [name, row])));
     return indexes.get(points.words).get(word);
   }
 
-  const labelOf = (points, row) => (points.labels ?? points.words)[row];
+  /** A row's label, which is empty until its piece has loaded. */
+  const labelOf = (points, row) => (points.labels ?? points.words)[row] ?? "";
 
   /** Dots shrink as they crowd, and grow again on zooming in. figures/map/still.py has the same formulas. */
-  const dotRadius = (count, zoom) => geometry.clamp(11 * count ** -0.24 * zoom ** 0.35, 1, 4.2);
+  const dotRadius = (count, zoom) => geometry.clamp(11 * count ** -0.24 * zoom ** 0.45, 0.5, 4.2);
 
   /** They fade as they crowd too, so that labels can be read over them. */
   const dotOpacity = (count, zoom) => geometry.clamp(((400 * zoom ** 2) / count) ** 0.2, 0.55, 1);
@@ -23,7 +31,7 @@
   function marksOf({ points, word, spot, marks, arrows }, neighbours, pointAt, pointNear) {
     const found = new Map();
     const add = (row, kind) => {
-      if (row === undefined || found.has(row)) return;
+      if (row === undefined || found.has(row) || Number.isNaN(pointAt(row).x)) return;
       const spotted = points.words[row] === spot && kind !== "chosen";
       found.set(row, { ...pointAt(row), kind, spot: spotted, bold: spotted || kind === "chosen" });
     };
@@ -38,48 +46,75 @@
     return [...found.values()];
   }
 
+  /** Returns each drawn row's `pixels`, the rows whose dots are `inSight`, and those on stage and `inFocus`. */
+  function project(xyz, camera, size, { ofRow }) {
+    const pixels = geometry.toPixels(xyz.subarray(0, ofRow.length * 3), camera, size);
+    const [inSight, inFocus] = [new Uint32Array(ofRow.length), new Uint32Array(ofRow.length)];
+    let [sighted, focused] = [0, 0];
+    for (let row = 0; row < ofRow.length; row++) {
+      const away = Math.max(Math.abs(pixels[row * 3] - size / 2), Math.abs(pixels[row * 3 + 1] - size / 2));
+      if (away <= size / 2 + EDGE) inSight[sighted++] = row;
+      if (away <= size / 2 && ofRow[row]) inFocus[focused++] = row;
+    }
+    return { pixels, inSight: inSight.subarray(0, sighted), inFocus: inFocus.subarray(0, focused) };
+  }
+
   /**
-   * `frame` holds what the view has worked out: xyz (rotated), camera, size, font, dotScale, colouring, neighbours,
-   * place (see geometry.fit), hints and taken (see labels.place), and whether things are `moving`.
+   * The rows that a view would label, given their pieces: all those in view if they are few, or else those of
+   * the opening sample, or else those of the first piece. See figures/map/order.py.
+   */
+  function labellable({ namePieces, count, opening, pieceSize }, inFocus) {
+    if (!namePieces) return inFocus;
+    const end = [count, opening].find((limit) => !(inFocus[MOST_FETCHED] < limit)) ?? pieceSize;
+    return inFocus.subarray(0, Math.max(MOST_FETCHED, pieceSize)).filter((row) => row < end);
+  }
+
+  /** The rows to try labels for, best first. Where only some have a group, those are what the figure is about. */
+  function byImportance({ words, groups, ranks }, rows, skip) {
+    const [grouped, others] = [[], []];
+    for (const row of rows) if (words[row] !== undefined && !skip(row)) (groups?.[row] ? grouped : others).push(row);
+    return [grouped, others].flatMap((some) => (ranks ? some.sort((one, other) => ranks[one] - ranks[other]) : some));
+  }
+
+  /**
+   * `frame` holds what the view has worked out: xyz (rotated), what `project` returns, camera, size, font, dotScale,
+   * colouring, neighbours, place (see geometry.fit), hints and taken (see labels.place), and whether it is `moving`.
    */
   function compose(shown, frame) {
-    const { points } = shown;
-    const { camera, size, font, colouring, hints, moving } = frame;
-    const pixels = geometry.toPixels(frame.xyz, camera, size);
-    const pointAt = (row) => ({
-      row,
-      x: pixels[row * 3],
-      y: pixels[row * 3 + 1],
-      text: shown.labels ? labelOf(points, row) : "",
-    });
-    const pointNear = (coords) => {
-      const [x, y] = geometry.toPixels(geometry.rotate(frame.place(coords), camera), camera, size);
+    const { points, layout } = shown;
+    const { camera, size, font, colouring, hints, moving, inFocus } = frame;
+    const pixelOf = (xyz) => {
+      const [x, y] = geometry.toPixels(xyz, camera, size);
       return { x, y };
     };
+    const pointAt = (row) => ({
+      row,
+      ...pixelOf(frame.xyz.subarray(row * 3, row * 3 + 3)),
+      text: shown.labels ? labelOf(points, row) : "",
+    });
+    const pointNear = (coords) => pixelOf(geometry.rotate(frame.place(coords), camera));
     const marks = marksOf(shown, frame.neighbours, pointAt, pointNear);
     const marked = new Set(marks.map(({ row }) => row));
 
-    // Where only some words have a group, those are what the figure is about, and are labelled first.
-    const [grouped, others] = [[], []];
-    for (let row = 0; row < points.words.length; row++) {
-      const away = Math.max(Math.abs(pixels[row * 3] - size / 2), Math.abs(pixels[row * 3 + 1] - size / 2));
-      if (away <= size / 2 && colouring.ofRow[row] && !marked.has(row))
-        (points.groups?.[row] ? grouped : others).push(row);
-    }
-    const visible = grouped.concat(others);
-    const crowded = visible.length * AREA_PER_DOT > size * size;
-    // In motion only the labels that were already showing are tried, so that the eye can follow them.
+    const crowded = (inFocus.length - marked.size) * AREA_PER_DOT > size * size;
+    const named = Boolean(shown.labels && shown.topics && points.topics && layout.placements);
+    // Texts wait for room where topics have names. So do a chosen one's neighbours, which its lists name anyway.
+    const waiting = named && points.areTexts && frame.inSight.length * AREA_PER_DOT > size * size;
+    if (waiting) marks.forEach((mark) => !mark.bold && mark.kind !== "picked" && (mark.text = ""));
     const few = shown.labels === "few";
-    const tried =
-      !shown.labels || (few && visible.length > labels.MOST_TRIES)
-        ? []
-        : moving
-          ? visible.filter((row) => hints.has(row))
-          : visible;
+    const unlabelled = !shown.labels || waiting || (few && inFocus.length > labels.MOST_TRIES);
+    const wanted = unlabelled ? [] : labellable(points, inFocus);
+    // In motion only the labels that were already showing are tried, so that the eye can follow them.
+    const tried = byImportance(points, wanted, (row) => marked.has(row) || (moving && !hints.has(row)));
     const plain = tried.slice(0, labels.MOST_TRIES).map(pointAt);
-    const spacing = { overDots: crowded && !few, spaced: crowded || few };
+    const roomy = named && points.areTexts;
+    const spacing = { overDots: (crowded || roomy) && !few, spaced: crowded || few || roomy };
+    const longest = roomy && size > 500 ? LONGEST_TEXT : undefined;
 
-    const radius = dotRadius(points.words.length, camera.zoom) * frame.dotScale;
+    const drawn = colouring.ofRow.length;
+    const radius = dotRadius(drawn, camera.zoom) * frame.dotScale;
+    // A search's matches are as large and as strong as they would be alone, so that a few stand out in a crowd.
+    const counted = shown.matches ? colouring.inFocus : drawn;
     const titles = shown.axes ? annotations.axisTitles(shown.axes, size, font) : [];
     const arrows = shown.arrows
       .map((pair) => pair.map((word) => rowOf(points, word)))
@@ -88,9 +123,11 @@
       .filter(([tail, head]) => tail.x !== head.x || tail.y !== head.y)
       .map(([tail, head]) => annotations.arrow(tail, head));
     const taken = [...frame.taken, ...titles.map(({ box }) => box), ...arrows.flatMap(({ boxes }) => boxes)];
-    const placed = labels.place({ marks, plain, ...spacing, size, font, radius, hints, taken });
+    let names = [];
+    const between = (grid) => named && (names = map.topicLabels.place(shown, frame, grid, pointNear));
+    const placed = labels.place({ marks, plain, ...spacing, size, font, radius, hints, taken, between, longest });
 
-    const is3d = shown.layout.coords[0].length === 3;
+    const is3d = layout.dims === 3;
     const related = new Set(frame.neighbours.map(({ row }) => row));
     const lines = [
       ...(is3d ? annotations.greatCircles(frame) : []),
@@ -105,10 +142,16 @@
     ];
     return {
       ...frame,
-      pixels,
       radius,
+      focusScale: (dotRadius(counted, camera.zoom) * frame.dotScale) / radius,
       crowded,
-      opacity: dotOpacity(points.words.length, camera.zoom) * (marks.length && !shown.group ? BEHIND_MARKS : 1),
+      wanted,
+      names,
+      // Long labels lie across many dots, so each has a ring around its own.
+      pins: roomy ? placed.filter(({ kind }) => !kind) : [],
+      washed: waiting && shown.colour === "topic" && !shown.matches,
+      opacity:
+        (roomy ? BEHIND_NAMES : dotOpacity(counted, camera.zoom)) * (marks.length && !shown.group ? BEHIND_MARKS : 1),
       marks,
       is3d,
       lines,
@@ -117,5 +160,5 @@
     };
   }
 
-  map.scene = { rowOf, labelOf, compose };
+  map.scene = { rowOf, labelOf, project, compose };
 })((Flatwords.map ??= {}));

@@ -31,6 +31,7 @@
         state.set(textOf(camera));
         link.writing = false;
       },
+      isMoved: () => state.get(zoomKey) !== initialZoom && numbers(state.get(zoomKey))[0] > 1,
       box: (box) => state.set(boxKey, box && written(box, 4)),
       read(view) {
         const [zoom, x, y, yaw, pitch] = [zoomKey, turnKey].flatMap((key) => numbers(state.get(key)));

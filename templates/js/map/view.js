@@ -5,7 +5,9 @@
  *   view.show({ points, layout, word: "king" });
  *
  * `stage` comes from the macro `stage` in figures/map-parts.html, and `config` from figures/map/payload.py.
- * Only the camera moves without the owner's say.
+ * Only the camera moves without the owner's say. Points from store.js need three more handlers: `topic(key)`,
+ * `names(rows)`, which loads their names, and `unnamed(row)`, which chooses a row whose name has yet to load.
+ * `drawn()` is called whenever the view comes to rest.
  *
  * show(changes, milliseconds = 0) changes these and leaves the rest. Given time, points glide there, matched by word.
  *   points    {words, labels?, groups?, neighbours?, closeness?, metric?}, as in records.py
@@ -14,7 +16,10 @@
  *   rotation  an orthogonal matrix that is applied to the layout for display, or null
  *   axes      {x: [low end, high end], y: [low end, high end]}: titles, with lines through the origin; or null
  *   word      the chosen word, or null;   spot: one of its neighbours, to emphasise
- *   colour    "group", "placement" or "none";   labels: false hides them, and "few" keeps them off the dots
+ *   topics    whether to write topics' names;   topic: the key of the one topic to show
+ *   matches   1 for each row that a search found, or null;   filter: see filters.js
+ *   colour    "topic", "group", "placement", "none" or "by:HEADING"
+ *   labels    false hides them, and "few" keeps them off the dots
  *   group     the one group to show;   box: the one region to show, as [left, bottom, right, top]
  *   marks     [{word} or {at: [x, y], text}], each with an optional kind: "picked" (the default) or "chosen"
  *   arrows    [[from word, to word]]
@@ -27,6 +32,8 @@
   const PAUSE_MILLISECONDS = 140;
   /** Up to this many points can be redrawn for every frame of a zoom. */
   const MOST_REDRAWN = 1500;
+  /** Up to this many glide from one layout to the next. */
+  const MOST_GLIDING = 30_000;
 
   const ease = (time) => time * time * (3 - 2 * time);
 
@@ -42,6 +49,10 @@
       labels: true,
       group: null,
       box: null,
+      topics: false,
+      topic: null,
+      matches: null,
+      filter: "",
       marks: [],
       arrows: [],
     };
@@ -52,6 +63,7 @@
     #frame = 0;
     #pause = 0;
     #cameraMoved = false;
+    #animating = false;
 
     constructor(stage, config, on = {}) {
       Object.assign(this, { stage, config, on });
@@ -92,7 +104,8 @@
     /** The same view laid out afresh at another size, for downloads. */
     sceneAt(size) {
       const font = { ...this.layers.font, size: 12 };
-      const frame = { ...this.scene, xyz: this.rotated, camera: this.camera, moving: false };
+      const projected = map.scene.project(this.rotated, this.camera, size, this.colouring);
+      const frame = { ...this.scene, ...projected, xyz: this.rotated, camera: this.camera, moving: false };
       return map.scene.compose(this.shown, { ...frame, size, font, dotScale: 1.1, hints: new Map(), taken: [] });
     }
 
@@ -100,8 +113,9 @@
       return this.layers.dots.start(embed, this.config.chart);
     }
 
-    restyle() {
-      this.#draw();
+    /** Draw again, for a new theme or new labels. A view in motion will do so when it comes to rest. */
+    redraw() {
+      if (!this.#animating && !this.#cameraMoved) this.#draw();
     }
 
     show({ camera = this.camera, ...changes }, milliseconds = 0) {
@@ -109,21 +123,26 @@
       const { points, layout, rotation, word } = Object.assign(this.shown, changes);
       this.hover.pointAt(-1);
       if (!layout) return this.#clear();
-      this.camera = geometry.constrain(layout.coords[0].length === 3 ? camera : { ...camera, yaw: 0, pitch: 0 });
-      this.fitted = this.#memo("fit", [layout.coords, rotation], () => geometry.fit(layout.coords, rotation));
+      geometry.packed(layout);
+      // Data may arrive in the middle of a gesture, whose camera the owner has yet to hear of.
+      if (!this.#cameraMoved) this.camera = camera;
+      this.camera = geometry.constrain(layout.dims === 3 ? this.camera : { ...this.camera, yaw: 0, pitch: 0 });
+      this.fitted = this.#memo("fit", [layout.flat, layout.version, rotation], () => geometry.fit(layout, rotation));
       const row = map.scene.rowOf(points, word);
-      this.neighbours = this.#memo("neighbours", [points.neighbours, layout.nearest, row], () =>
-        row === undefined || !points.neighbours || !layout.nearest ? [] : map.neighbours.compare(points, layout, row),
+      const lists = [points.neighbours?.[row], layout.nearest?.[row]];
+      const listed = lists.every((list) => list?.every((other) => points.words[other] !== undefined));
+      this.neighbours = this.#memo("neighbours", [...lists, listed], () =>
+        listed ? map.neighbours.compare(points, layout, row) : [],
       );
-      const sources =
-        before.points &&
-        before.points.words !== points.words &&
-        points.words.map((name) => map.scene.rowOf(before.points, name));
+      const renamed = before.points && before.points.words !== points.words;
+      const glides = points.words.length <= MOST_GLIDING && !layout.rest && !(renamed && points.namePieces);
+      const sources = renamed && glides && points.words.map((name) => map.scene.rowOf(before.points, name));
       if (sources) this.layers.renumber(sources);
 
       const target = this.fitted.xyz;
       const moved = before.xyz !== target;
-      const instant = !before.camera || !milliseconds || Flatwords.reducedMotion();
+      const instant =
+        !before.camera || !milliseconds || (moved && !glides) || this.#cameraMoved || Flatwords.reducedMotion();
       if (instant || (!moved && same(before.camera, this.camera))) return this.#draw();
       const start = sources
         ? target.map((value, at) => before.xyz[sources[Math.floor(at / 3)] * 3 + (at % 3)] ?? value)
@@ -171,11 +190,17 @@
 
     rowsInFocus() {
       const { ofRow } = this.colouring;
-      return [...ofRow.keys()].filter((row) => ofRow[row]);
+      const rows = [];
+      for (let row = 0; row < ofRow.length; row++) if (ofRow[row]) rows.push(row);
+      return rows;
     }
 
     choose(row) {
-      if (row >= 0) this.on.choose?.(this.shown.points.words[row]);
+      if (row < 0) return;
+      const word = this.shown.points.words[row];
+      if (word !== undefined) return this.on.choose?.(word);
+      this.hover.pointAt(row);
+      this.on.unnamed(row);
     }
 
     /** Animate to a camera, and report it. */
@@ -199,21 +224,22 @@
     /** Each row's colour; see colouring.js. It is the same object for as long as it holds. */
     get colouring() {
       if (!this.shown.layout) return null;
-      const { points, layout, colour, group, box } = this.shown;
-      return this.#memo("colouring", [points.words, points.groups, layout, colour, group, String(box)], () => {
-        const inside = box ? this.boxSelect.holds(box) : () => true;
-        const inFocus = (row) => (!group || points.groups?.[row] === group) && inside(row);
-        return map.colouring.assign(this.shown, inFocus, this.config);
-      });
+      const { points, layout, colour, group, box, topic, matches, filter } = this.shown;
+      const data = [points.words, points.groups, points.version, layout, layout.known];
+      return this.#memo("colouring", [...data, colour, group, String(box), topic, matches, filter], () =>
+        map.colouring.assign(this.shown, box && this.boxSelect.holds(box), this.config),
+      );
     }
 
     #stop() {
+      this.#animating = false;
       cancelAnimationFrame(this.#frame);
       clearTimeout(this.#pause);
     }
 
     #animate(milliseconds, drawAt) {
       this.#stop();
+      this.#animating = true;
       const began = performance.now();
       const next = () => {
         const time = (performance.now() - began) / milliseconds;
@@ -236,17 +262,19 @@
       if (!this.shown.layout || !this.size) return;
       this.#paint(this.fitted.xyz, this.camera, false);
       this.onChange?.();
+      this.on.drawn?.();
     }
 
     /** Move the buttons clear of the points, and return the boxes that labels must keep out of. */
     #placeButtons() {
       if (!this.buttons) return [];
       const { fitted, size, config } = this;
+      const { points, layout, rotation } = this.shown;
       // A 3-D map fits a sphere, which leaves every corner free however it is turned.
-      const { name, x, y } = this.#memo("corner", [fitted, size], () =>
-        this.shown.layout.coords[0].length === 3
+      const { name, x, y } = this.#memo("corner", [layout.flat, rotation, size], () =>
+        layout.dims === 3
           ? map.viewport.CORNERS[0]
-          : map.viewport.emptiestCorner(fitted.xyz, size, config.buttons),
+          : map.viewport.emptiestCorner(fitted.xyz.subarray(0, 3 * (points.opening ?? Infinity)), size, config.buttons),
       );
       this.stage.dataset.corner = name;
       return [[x * size, y * size, ...config.buttons]];
@@ -255,8 +283,14 @@
     #paint(xyz, camera, moving) {
       const { size, font, dotScale } = this.layers;
       this.xyz = xyz;
+      const { colouring } = this;
+      const rotated = moving ? geometry.rotate(xyz, camera) : this.rotated;
+      const projected = this.#memo("projected", [rotated, colouring, size, moving, ...Object.values(camera)], () =>
+        map.scene.project(rotated, camera, size, colouring),
+      );
       this.scene = map.scene.compose(this.shown, {
-        xyz: moving ? geometry.rotate(xyz, camera) : this.rotated,
+        ...projected,
+        xyz: rotated,
         camera,
         size,
         font,
@@ -264,7 +298,7 @@
         neighbours: this.neighbours,
         hints: this.layers.hints(moving),
         moving,
-        colouring: this.colouring,
+        colouring,
         place: this.fitted.place,
         taken: this.#placeButtons(),
       });

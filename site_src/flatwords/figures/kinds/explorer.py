@@ -33,7 +33,7 @@ def draw(options: Options, results: Any) -> Drawing:
     choices = choose(maps, options.only, controls, options.start)
     # The search box stands among the explorer's own tools, above the map.
     plain = options.model_copy(update={"search": False})
-    drawing = draw_map(plain, results, choices, [Panel(opening(options, choices))])
+    drawing = draw_map(plain, results, choices, [Panel(opening(options, choices))], whole=True)
 
     spaces = {_space(map_): map_ for map_ in choices.maps}
     saved = {space: results.vectors(studies[space], space) for space in spaces}

@@ -52,6 +52,8 @@ def align(choices: Choices) -> list[np.ndarray | None]:
 
 
 def _shared_rows(one: Map, other: Map) -> tuple[Sequence[int], Sequence[int]]:
+    if one.points is other.points:
+        return (range(len(one.points["words"])),) * 2
     rows = {word: row for row, word in enumerate(other.points["words"])}
     shared = [(row, rows[word]) for row, word in enumerate(one.points["words"]) if word in rows]
     return [row for row, _ in shared], [row for _, row in shared]

@@ -4,23 +4,43 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from flatwords.errors import FlatwordsError
 from flatwords.figures import theme
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.map import style
 from flatwords.figures.map.alignment import align
 from flatwords.figures.map.choices import Choices, is_scale
-from flatwords.figures.map.labels import LARGE, MEDIUM, SMALL, Tier
-from flatwords.figures.map.options import MapOptions
-from flatwords.figures.map.payload import Payload
+from flatwords.figures.map.labels import HUGE, LARGE, MEDIUM, SMALL, Tier
+from flatwords.figures.map.options import COLOURINGS, MapOptions
+from flatwords.figures.map.payload import Payload, is_indexed
 from flatwords.figures.map.points import closeness_text, labels_of, row_of
+from flatwords.figures.map.rows import Rows, rows_of
 from flatwords.figures.map.settings import Setting
-from flatwords.figures.map.still import Still, camera_of, draw_still
+from flatwords.figures.map.still import COLUMN_PREFIX, Frame, Still, camera_of, draw_still, frame_of
+from flatwords.figures.map.topic_verdict import topic_name
 from flatwords.figures.map.verdict import Summary, summarise
 from flatwords.figures.markup import render
+from flatwords.formatting import number
 from flatwords.messages import message
 from flatwords.records import Map, compare_neighbours
 
-STATE_KEYS = {"word", "spot", "colour", "group", "pick", "tour", "panel", "zoom", "turn", "box"}
+STATE_KEYS = {
+    "word",
+    "spot",
+    "colour",
+    "group",
+    "pick",
+    "tour",
+    "panel",
+    "zoom",
+    "turn",
+    "box",
+    "topic",
+    "find",
+    "filter",
+}
+MOST_CHARTED = 5_000
+"""Vega draws this many dots fast enough. More go straight onto a canvas."""
 MOST_BUTTONS = 4
 MOST_BUTTON_LETTERS = 36
 FEWEST_FRAMES = 8
@@ -57,11 +77,16 @@ def draw_map(
     panels: Sequence[Panel],
     tour: Sequence[Setting] = (),
     columns: int | None = None,
+    whole: bool = False,
 ) -> Drawing:
-    """Draw a lone map or, given `columns`, a grid."""
+    """Draw a lone map or, given `columns`, a grid. With `whole`, the page has every row's name, in the saved order."""
     maps = choices.maps
     rotations = align(choices) if options.align else [None] * len(maps)
     noun = options.noun or ("word" if maps[choices.first].points["metric"] == "cosine" else "point")
+    frames = [frame_of(map_, rotation) for map_, rotation in zip(maps, rotations, strict=True)]
+    study = [*results.maps(options.maps), *maps]
+    rows = [rows_of(map_, study, results.shared, whole) for map_ in maps]
+    has_topics = options.topics and any(own.topic_colours for own in rows)
     colours = style.group_colours(map_.points for map_ in [maps[choices.first], *maps])
     summaries = [
         None if map_.layout["failure"] else summarise(map_.points, map_.layout, noun, runs)
@@ -72,22 +97,27 @@ def draw_map(
     start = panels[active].setting
 
     def still(setting: Setting, tiers: Sequence[Tier], lone: bool = not columns) -> Still | None:
-        map_, rotation = maps[setting.index], rotations[setting.index]
-        return (
-            None
-            if map_.layout["failure"]
-            else draw_still(map_, rotation, setting, options, tiers, lone, colours)
-        )
+        map_, own, frame = maps[setting.index], rows[setting.index], frames[setting.index]
+        setting = replace(setting, colour=colour(setting))
+        return draw_still(map_, own, frame, setting, options, tiers, lone, colours) if frame else None
+
+    colourings = _colourings(has_topics, bool(colours), rows)
 
     def colour(setting: Setting) -> str:
-        return "none" if setting.colour == "group" and not colours else setting.colour
+        if setting.colour not in COLOURINGS:
+            if COLUMN_PREFIX + setting.colour not in colourings:
+                raise FlatwordsError(
+                    f'colour: "{setting.colour}" has too many different values to colour by. Choose another column.'
+                )
+            return COLUMN_PREFIX + setting.colour
+        return next(name for name in (setting.colour, "group", "none") if name in colourings)
 
     def state(setting: Setting, numbered: Sequence[Setting]) -> dict[str, str]:
         named = {key: getattr(setting, key) for key in ("word", "spot", "group", "pick")}
         named |= {_state_key(f): str(value) for f, value in setting.facets.items() if f != panels[0].facet}
-        for number, own in enumerate(numbered):
-            camera = camera_of(maps[own.index], rotations[own.index], own)
-            named[f"zoom{number + 1 if number else ''}"] = ",".join(f"{value:g}" for value in camera)
+        for place, own in enumerate(numbered):
+            camera = camera_of(maps[own.index], frames[own.index], own)
+            named[f"zoom{place + 1 if place else ''}"] = ",".join(f"{value:g}" for value in camera)
         return named | {"colour": colour(setting)}
 
     payload = Payload(shared=results.shared)
@@ -97,16 +127,20 @@ def draw_map(
             "facets": {facet: str(map_.facets[facet]) for facet in choices.values if facet in map_.facets},
             "title": _title(map_, options, choices, results),
             "rotation": None if rotation is None else rotation.tolist(),
-            **payload.points(map_.points, results.plan.blocked_words),
-            **(payload.layout(map_, summary) if summary else {"failure": _failure(map_)}),
+            **_extent(frame, own),
+            **payload.points(map_, own, results.plan.blocked_words),
+            **(payload.layout(map_, own, summary) if summary else {"failure": _failure(map_)}),
         }
-        for map_, rotation, summary in zip(maps, rotations, summaries, strict=True)
+        for map_, own, rotation, frame, summary in zip(maps, rows, rotations, frames, summaries, strict=True)
     ]
+    charted = not options.large and all(own.order.opening <= MOST_CHARTED for own in rows)
     data = {
         "config": payload.config(colours),
         "noun": noun,
         "labels": options.labels and ("few" if columns else True),
         "columns": columns,
+        "topics": has_topics,
+        "charted": charted,
         "maps": entries,
         "controls": [{key: control[key] for key in ("facet", "key", "values")} for control in controls],
         "panels": [
@@ -124,7 +158,7 @@ def draw_map(
             for name in options.set_names
         ],
     }
-    tiers = [SMALL, MEDIUM] if columns else [MEDIUM, LARGE]
+    tiers = [SMALL, MEDIUM] if columns else [MEDIUM, LARGE, HUGE] if options.large else [MEDIUM, LARGE]
     html = render(
         "map.html",
         options=options,
@@ -141,6 +175,12 @@ def draw_map(
         start=replace(start, colour=colour(start)),
         tour=tour,
         controls=[control for control in controls if control["facet"] in choices.controls],
+        colourings=list(colourings.items()),
+        has_columns=any(name.startswith(COLUMN_PREFIX) for name in colourings),
+        has_topics=has_topics,
+        topic_list=_topic_list(maps[start.index], rows[start.index]),
+        indexed=all(map(is_indexed, maps, rows)),
+        sampled=_sampled(rows[start.index], noun),
         group_colours=colours,
         opening_groups=style.groups_of(maps[start.index].points),
         group_menu=any(len(set(map_.points["groups"] or []) - {""}) > len(theme.PALETTE) for map_ in maps),
@@ -148,8 +188,42 @@ def draw_map(
     picture = still(replace(start, spot=""), [MEDIUM], lone=True)
     preview = render("map-preview.svg", still=picture, style=style, theme=theme) if picture else None
     return Drawing(
-        html, "map", data, scripts=["map"], styles=["map.css"], files=payload.files, preview=preview
+        html, "map", data, ["map"], ["map.css"], files=payload.files, preview=preview, opens_with_vega=charted
     )
+
+
+def _colourings(has_topics: bool, has_groups: bool, rows: Sequence[Rows]) -> dict[str, str]:
+    """What a reader can colour by, with the title of each."""
+    return {
+        **({"topic": message("map.options.topic")} if has_topics else {}),
+        **({"group": message("map.legend.group")} if has_groups else {}),
+        **{COLUMN_PREFIX + name: name for own in rows for name, column in own.columns.items() if column.bins},
+        "placement": message("map.options.placement"),
+        "none": message("map.options.nothing"),
+    }
+
+
+def _extent(frame: Frame | None, rows: Rows) -> dict[str, Any]:
+    """A page that opens on a sample cannot measure the whole map for itself."""
+    if frame is None or rows.order.opening == len(rows.order.rows):
+        return {}
+    return {"extent": {"centre": frame.centre.round(6).tolist(), "radius": round(frame.radius, 6)}}
+
+
+def _sampled(rows: Rows, noun: str) -> str:
+    count, shown = len(rows.order.rows), rows.order.opening
+    return message("map.sample.note", shown=number(shown, 0), count=count, noun=noun) if shown < count else ""
+
+
+def _topic_list(map_: Map, rows: Rows) -> list[dict[str, Any]]:
+    if not map_.topics or not rows.topic_colours:
+        return []
+    return [
+        {"name": topic_name(map_.topics, 0, index), "size": topic["size"], "colour": colour}
+        for index, (topic, colour) in enumerate(
+            zip(map_.topics["levels"][0], rows.topic_colours[0], strict=True)
+        )
+    ]
 
 
 def _state_key(facet: str) -> str:

@@ -60,7 +60,8 @@ class Tier:
 SMALL = Tier("small", 148, 310, 11, 0.65)
 MEDIUM = Tier("medium", 310, 520, 12, 1)
 LARGE = Tier("large", 520, 720, 13, 1.2)
-TIERS = (SMALL, MEDIUM, LARGE)
+HUGE = Tier("huge", 720, 960, 14, 1.5)
+TIERS = (SMALL, MEDIUM, LARGE, HUGE)
 
 
 @dataclass(frozen=True)
@@ -155,12 +156,14 @@ def place_labels(
     tier: Tier,
     lone: bool = False,
     obstacles: Iterable[tuple[int, Sequence[float]]] = (),
+    names: Iterable[tuple[Sequence[float], Sequence[float]]] = (),
 ) -> list[Label]:
     """Label the marked rows (each with its kind of mark), then as many plain rows as fit, each in order.
 
     `places` is (n, 2), from 0 to 1 across and down the picture. A `lone` map has buttons in its corner.
     A panel of a grid gets only a few plain labels, and none over its dots.
     `obstacles` are points on arrows, each as a row and an offset from it in pixels.
+    `names` are those of topics, each as a place and its half-size in pixels. Only marks' labels may cover them.
     """
     labels: list[Label] = []
     inside = np.logical_and.reduce((places >= 0) & (places <= 1), axis=1)
@@ -196,6 +199,7 @@ def place_labels(
         rings = RINGS if bold or kind == "picked" else min(RINGS, tier.narrowest // PIXELS_PER_RING)
         labels += place([row], MARK_RADIUS + 1.5, rings, bold)
 
+    taken += [_boxes(np.array([place_]), (0, 0), half) for place_, half in names]
     rows = [row for row in plain if inside[row] and row not in marked]
     radius *= tier.dot_scale
     crowded = len(rows) * AREA_PER_DOT > tier.narrowest**2

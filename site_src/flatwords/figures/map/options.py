@@ -1,13 +1,15 @@
 """What an author can ask of a map. docs/maps.md explains each option."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from flatwords.figures.map.choices import Value
 from flatwords.figures.options import FigureOptions
 
-Colour = Literal["group", "placement", "none"]
+COLOURINGS = ("topic", "group", "placement", "none")
+"""What `colour` may be, besides the heading of a `show` column."""
+
 Zoom = Annotated[float, Field(ge=1, le=200)]
 
 
@@ -19,7 +21,7 @@ class Step(FigureOptions):
     word: str | None = None
     spot: str = ""
     zoom: Zoom | None = None
-    colour: Colour | None = None
+    colour: str | None = None
     group: str | None = None
     pick: str | None = None
 
@@ -35,7 +37,9 @@ class MapOptions(FigureOptions):
     align: bool = True
     word: str = ""
     zoom: Zoom = 1
-    colour: Colour = "group"
+    colour: str = "topic"
+    topics: bool = True
+    large: bool = False
     group: str = ""
     legend: bool = True
     search: bool = True

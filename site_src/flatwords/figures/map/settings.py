@@ -7,7 +7,7 @@ from string import Template
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.figures.map.choices import Choices, Value, check_facet, closest
 from flatwords.figures.map.labels import shorten
-from flatwords.figures.map.options import MapOptions, Step
+from flatwords.figures.map.options import COLOURINGS, MapOptions, Step
 from flatwords.figures.map.points import labels_of, neighbour_count, row_of
 from flatwords.records import Map, Neighbour, compare_neighbours
 
@@ -33,7 +33,7 @@ class Setting:
 
 def opening(options: MapOptions, choices: Choices) -> Setting:
     """Check the words and names that the author gave, and return what the figure opens with."""
-    words = _words(choices.maps)
+    words = _words(choices.maps) if options.set_names else set()
     for name, listed in options.highlight.items():
         check_names(f"highlight.{name}", "word", listed, words)
     for name, pairs in options.arrows.items():
@@ -79,7 +79,10 @@ def _words(maps: Sequence[Map]) -> set[str]:
 
 
 def _check(setting: Setting, options: MapOptions, maps: Sequence[Map], where: str) -> None:
-    check_names(f"{where}word", "word", [setting.word], _words(maps))
+    if setting.word:
+        check_names(f"{where}word", "word", [setting.word], _words(maps))
+    headings = (heading for m in maps for heading in m.points.get("details", {}).get("columns", {}))
+    check_names(f"{where}colour", "colouring or `show` column", [setting.colour], [*COLOURINGS, *headings])
     check_names(
         f"{where}group", "group", [setting.group], (g for m in maps for g in m.points["groups"] or [])
     )

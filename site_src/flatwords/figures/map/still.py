@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flatwords.figures.map.labels import Label, Tier, place_labels
+from flatwords.figures.map.labels import AREA_PER_DOT, Label, Tier, place_labels
 from flatwords.figures.map.options import MapOptions
 from flatwords.figures.map.points import labels_of, neighbour_count, row_of
+from flatwords.figures.map.rows import Rows
 from flatwords.figures.map.settings import Setting
-from flatwords.figures.map.style import COLOURS, PLACEMENTS
+from flatwords.figures.map.style import COLOURS, PLACEMENTS, bin_colours
+from flatwords.figures.map.topic_labels import Name, place_names
 from flatwords.records import Map, compare_neighbours
 
 HALF_EXTENT = 1.1
@@ -21,6 +23,11 @@ PAN_LIMIT = 1.25
 
 SHORT_ARROW, LENGTHENED_ARROW = 30, 46
 """In pixels. An arrow under the first length is drawn dashed at the second, so that its direction shows."""
+
+BEHIND_NAMES = 0.85
+
+COLUMN_PREFIX = "by:"
+"""Sets a column's heading apart from the map's own colourings, in its state and in links."""
 
 Camera = tuple[float, float, float]
 """The zoom, and the point in the middle of the stage."""
@@ -50,7 +57,7 @@ class Arrow:
 class Still:
     """What templates/figures/map-still.html draws."""
 
-    places: list[list[float]]
+    places: np.ndarray
     """Per cent across and down, for each row."""
     grid: int
     radius: float
@@ -62,30 +69,51 @@ class Still:
     links: list[tuple[int, int]]
     arrows: list[Arrow]
     labels: dict[Tier, list[Label]]
+    names: dict[Tier, list[Name]]
+    topic_colours: list[list[str]]
+    """Empty unless the dots have their topics' colours."""
 
 
-def fitted(map_: Map, rotation: np.ndarray | None) -> np.ndarray:
-    """Return (n, 3) points that fill the stage: turned, centred, and scaled alike on all axes."""
-    coords = np.array(map_.layout["coords"], dtype=float)
-    coords = coords if rotation is None else coords @ rotation
-    coords -= (coords.min(axis=0) + coords.max(axis=0)) / 2
+@dataclass(frozen=True)
+class Frame:
+    """How a layout fills the stage: turned, centred, and scaled alike on all axes."""
+
+    rotation: np.ndarray
+    centre: np.ndarray
+    radius: float
+
+    def fit(self, coords: Sequence[Sequence[float]]) -> np.ndarray:
+        """Return (n, 3) points on the stage."""
+        placed = (np.array(coords, dtype=float) @ self.rotation - self.centre) / self.radius
+        return np.pad(placed, ((0, 0), (0, 3 - placed.shape[1])))
+
+
+def frame_of(map_: Map, rotation: np.ndarray | None) -> Frame | None:
+    """Fit a map to the stage, if it was drawn. A 3-D one fits a sphere, so that no turn takes it off."""
+    if map_.layout["failure"]:
+        return None
+    rotation = np.eye(map_.layout["dims"]) if rotation is None else rotation
+    coords = np.array(map_.layout["coords"], dtype=float) @ rotation
+    centre = (coords.min(axis=0) + coords.max(axis=0)) / 2
+    coords -= centre
     radius = np.linalg.norm(coords, axis=1).max() if coords.shape[1] == 3 else np.abs(coords).max()
-    return np.pad(coords / (radius or 1), ((0, 0), (0, 3 - coords.shape[1])))
+    return Frame(rotation, centre, float(radius) or 1)
 
 
-def camera_of(map_: Map, rotation: np.ndarray | None, setting: Setting) -> Camera:
+def camera_of(map_: Map, frame: Frame | None, setting: Setting) -> Camera:
     """Zoom in on the chosen word, or else on the middle."""
     row = row_of(map_.points, setting.word)
-    if row is None or map_.layout["failure"]:
+    if row is None or frame is None:
         return setting.zoom, 0, 0
     slack = PAN_LIMIT * (1 - 1 / setting.zoom)
-    x, y = (fitted(map_, rotation)[row, :2].clip(-slack, slack).round(4) + 0.0).tolist()
+    x, y = (frame.fit([map_.layout["coords"][row]])[0, :2].clip(-slack, slack).round(4) + 0.0).tolist()
     return setting.zoom, x, y
 
 
 def draw_still(
     map_: Map,
-    rotation: np.ndarray | None,
+    rows: Rows,
+    frame: Frame,
     setting: Setting,
     options: MapOptions,
     tiers: Sequence[Tier],
@@ -94,9 +122,13 @@ def draw_still(
 ) -> Still:
     """Lay out a map's dots, marks and arrows, and its labels for each tier of widths."""
     points = map_.points
-    xyz, (zoom, x, y) = fitted(map_, rotation), camera_of(map_, rotation, setting)
-    places = 0.5 + (xyz[:, :2] - (x, y)) * (1, -1) * zoom / (2 * HALF_EXTENT)
-    radius = float(np.clip(11 * len(xyz) ** -0.24 * zoom**0.35, 1, 4.2))
+    xyz, (zoom, x, y) = frame.fit(map_.layout["coords"]), camera_of(map_, frame, setting)
+
+    def on_stage(fitted: np.ndarray) -> np.ndarray:
+        return np.asarray(0.5 + (fitted[:, :2] - (x, y)) * (1, -1) * zoom / (2 * HALF_EXTENT))
+
+    places, drawn = on_stage(xyz), rows.order.rows[: rows.order.opening]
+    radius = float(np.clip(11 * len(drawn) ** -0.24 * zoom**0.45, 0.5, 4.2))
 
     marks: dict[int, str] = {}
     chosen, spot = row_of(points, setting.word), row_of(points, setting.spot)
@@ -112,22 +144,32 @@ def draw_still(
     arrows = list(_arrows(places, ends, tiers[0].narrowest))
     obstacles = [obstacle for arrow in arrows for obstacle in _arrow_obstacles(arrow)]
 
-    colours = _dot_colours(map_, setting, group_colours)
-    in_focus = np.flatnonzero(colours != COLOURS["faint"]).tolist()
+    colours = _dot_colours(map_, rows, drawn.tolist(), setting, group_colours)
+    in_focus = np.sort(drawn[colours != COLOURS["faint"]]).tolist()
     if groups := points["groups"]:
         in_focus.sort(key=lambda row: not groups[row])
     emphasis = {row: "spot" if row == spot else kind for row, kind in marks.items()}
-    labels = {
-        tier: place_labels(places, labels_of(points), emphasis, in_focus, radius, tier, lone, obstacles)
-        for tier in (tiers if options.labels else [])
-    }
+    topics = map_.topics if options.topics and map_.placements else None
+    anchors = [on_stage(frame.fit([one["label"] for one in level])) for level in map_.placements or []]
+    labels, names = {}, {}
+    for tier in tiers if options.labels else []:
+        # Texts wait for room, where topics have names. The names in turn make way for a chosen row's neighbours.
+        crowded = len(in_focus) * AREA_PER_DOT > (tier.narrowest * zoom) ** 2
+        plain = [] if topics and rows.are_texts and crowded else in_focus
+        names[tier] = place_names(topics, anchors, zoom, tier, lone) if topics and not marks else []
+        boxes = [(name.place, name.half) for name in names[tier]]
+        texts = labels_of(points)
+        labels[tier] = place_labels(places, texts, emphasis, plain, radius, tier, lone, obstacles, boxes)
     # Crowded dots are put on a coarser grid, where many fall together and need drawing only once.
-    grid = 1000 if len(xyz) <= 500 else 600 if len(xyz) <= 3000 else 300
+    grid = 1000 if len(drawn) <= 500 else 600 if len(drawn) <= 3000 or options.large else 300
     behind_marks = 0.5 if marks and not setting.group else 1
-    opacity = round(float(np.clip((400 * zoom**2 / len(xyz)) ** 0.2, 0.55, 1)) * behind_marks, 2)
-    dots = _dots(places, xyz[:, 2], colours, grid)
+    faded = (
+        BEHIND_NAMES if topics and rows.are_texts else np.clip((400 * zoom**2 / len(drawn)) ** 0.2, 0.55, 1)
+    )
+    opacity = round(float(faded) * behind_marks, 2)
+    dots = _dots(places[drawn], xyz[drawn, 2], colours, grid)
     return Still(
-        (places * 100).round(1).tolist(),
+        (places * 100).round(1),
         grid,
         round(radius, 2),
         opacity,
@@ -137,6 +179,8 @@ def draw_still(
         links,
         arrows,
         labels,
+        names,
+        rows.topic_colours if setting.colour == "topic" else [],
     )
 
 
@@ -156,12 +200,20 @@ def _arrow_obstacles(arrow: Arrow) -> list[tuple[int, tuple[float, float]]]:
     return [(row, (pixels * cos, pixels * sin)) for row, pixels in along]
 
 
-def _dot_colours(map_: Map, setting: Setting, group_colours: dict[str, str]) -> np.ndarray:
+def _dot_colours(
+    map_: Map, rows: Rows, drawn: list[int], setting: Setting, group_colours: dict[str, str]
+) -> np.ndarray:
     points = map_.points
-    groups = points["groups"] or [""] * len(points["words"])
+    groups = [points["groups"][row] for row in drawn] if points["groups"] else [""] * len(drawn)
+    column = rows.columns.get(setting.colour.removeprefix(COLUMN_PREFIX))
     if setting.colour == "placement":
-        steps = np.array(map_.layout["kept"]) * len(PLACEMENTS) // neighbour_count(points)
+        steps = np.array(map_.layout["kept"])[drawn] * len(PLACEMENTS) // neighbour_count(points)
         colours = [PLACEMENTS[min(step, len(PLACEMENTS) - 1)] for step in steps]
+    elif setting.colour == "topic" and map_.topics and rows.topic_colours:
+        colours = [rows.topic_colours[-1][map_.topics["finest"][row]] for row in drawn]
+    elif column and setting.colour.startswith(COLUMN_PREFIX):
+        of_bin = [*bin_colours(column), COLOURS["ungrouped"]]
+        colours = [of_bin[column.codes[row]] for row in drawn]
     else:
         key = group_colours if setting.colour == "group" and points["groups"] else {}
         colours = [key.get(group, COLOURS["ungrouped" if key else "plain"]) for group in groups]

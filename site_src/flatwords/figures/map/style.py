@@ -4,11 +4,17 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
+from flatwords.column_types import Column
 from flatwords.figures import theme
 from flatwords.records import Points
 
 PLACEMENTS = [theme.DIVERGING[0], theme.DIVERGING[2], theme.FAINT, theme.DIVERGING[6], theme.DIVERGING[8]]
 """From the rows that keep the fewest neighbours to those that keep the most."""
+
+RAMP = ["#5a55b0", "#3585b5", "#2fa796", "#8dbb4a", "#e5b02f", "#de6430"]
+"""From low numbers and early dates to high and late ones. Each shows on light and on dark paper."""
 
 COLOURS: dict[str, Any] = {
     "faint": theme.RULE,
@@ -45,6 +51,17 @@ SHAPES = {
 ARROW_HEAD = "M1 0L-9 4.5V-4.5Z"
 
 DOT_OPACITY = 0.88
+
+
+def bin_colours(column: Column) -> list[str]:
+    """Colour a column's bins. Once the palette has run out, the rarer categories are grey."""
+    count = len(column.bins)
+    if column.kind == "category":
+        return [*theme.PALETTE, *[theme.FAINT] * count][:count]
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in RAMP])
+    along = np.linspace(0, len(RAMP) - 1, count)
+    channels = [np.interp(along, range(len(RAMP)), channel).round() for channel in stops.T]
+    return ["#" + bytes(map(int, rgb)).hex() for rgb in zip(*channels, strict=True)]
 
 
 def groups_of(points: Points) -> list[str]:
