@@ -399,7 +399,9 @@ def test_touch_chooses_and_pinches_and_lets_the_page_scroll(visit):
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     page.touchscreen.tap(x, y)
-    expect(chosen(map_)).to_be_visible()
+    # The page scrolls to the answer a moment after the tap, and the fingers must follow the map.
+    expect(map_.locator(".map-word-head")).to_be_in_viewport(ratio=0.99)
+    x, y = on_stage(map_)
     swipe(*([(-reach, 0), (reach, 0)] for reach in (30, 50, 70, 90)))
     assert float(wait_for_state(map_, "zoom").split(",")[0]) == pytest.approx(3, rel=0.05)
     before, top = state(map_), page.evaluate("scrollY")

@@ -46,7 +46,8 @@ def audit_page(audited: Map, noun: str) -> str:
     # `draw_figure` would load every kind of figure, and with them Altair, which takes seconds beside Jupyter.
     options, choices = MapOptions(maps="audit", noun=noun), choose([audited], {}, None, {})
     # With one map there are no controls to title, and this is all that a map asks of a report's results.
-    results = SimpleNamespace(shared={}, plan=SimpleNamespace(blocked_words=frozenset()))
+    plan = SimpleNamespace(blocked_words=frozenset())
+    results = SimpleNamespace(shared={}, plan=plan, maps=lambda _: [audited])
     drawing = draw_map(options, results, choices, [Panel(opening(options, choices))])
     findings = summarise(audited.points, audited.layout, noun)["findings"]
     alt = message("audit.alt", count=len(audited.points["words"]), noun=noun)
