@@ -65,14 +65,14 @@ def test_points_keep_the_index_and_list_each_rows_neighbours(audit):
 
 def test_topics_are_the_planted_ones_and_a_shuffled_map_scatters_them(audit):
     broad = audit.topics.query("level == 1")
-    assert broad[["size", "verdict", "shape"]].to_numpy().tolist() == [[20, "stable", "whole"]] * 3
+    assert broad[["size", "verdict", "drawn"]].to_numpy().tolist() == [[20, "stable", "whole"]] * 3
     assert dict(audit.points.topic_1.value_counts()) == dict(zip(broad.name, broad["size"], strict=True))
     assert "apple" in audit.points.topic_1.iloc[0]
     shuffled = flatwords.audit(
         VECTORS, np.random.default_rng(0).permutation(COORDS), labels=TEXTS, metric="cosine"
     )
     assert shuffled.topics.name.tolist() == audit.topics.name.tolist()
-    assert "whole" not in shuffled.topics["shape"].tolist()
+    assert "whole" not in shuffled.topics.drawn.tolist()
     assert "Neighbours? No." in str(shuffled)
 
 

@@ -42,7 +42,7 @@ TOPIC_COLUMNS = [
     "verdict",
     "stability",
     "control",
-    "shape",
+    "drawn",
     "surroundings",
 ]
 
@@ -124,9 +124,11 @@ class Audit:
         for depth, level in enumerate(self._map.topics["levels"] if self._map.topics else []):
             titles = topic_titles(level)
             for at, topic in enumerate(level):
-                placement = self._map.placements[depth][at] if self._map.placements else {}
+                placement = dict(self._map.placements[depth][at]) if self._map.placements else {}
                 parent = None if topic["parent"] is None else parents[topic["parent"]]
-                lines.append({**topic, **placement, "level": depth + 1, "name": titles[at], "parent": parent})
+                own = {"level": depth + 1, "name": titles[at], "parent": parent}
+                # A column named "shape" would be hidden by the data frame's own attribute.
+                lines.append({**topic, **placement, **own, "drawn": placement.get("shape")})
             parents = titles
         return pd.DataFrame(lines, columns=TOPIC_COLUMNS)
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
-from flatwords.pipeline.status import missing_jobs
 from flatwords.pipeline.view import Results
 from flatwords.site.chapter import Chapter, Figure
 from flatwords.site.inputs import code_digest, image_files
@@ -14,11 +13,6 @@ from flatwords.site.site import compose_chapters, in_its_language
 def export_figure(results: Results, wanted: str | None) -> tuple[Figure, str]:
     """Return a figure and its single file. `wanted` is ID or PAGE/ID, or None for the site's first map."""
     report = results.report
-    # Results in an older format may hold ids, which a build takes out.
-    if missing_jobs(results) or any(saved.path is None for saved in results.saved.values()):
-        raise FlatwordsError(
-            f"The results of {report.path} are missing or out of date. Run flatwords build, and then export."
-        )
     with in_its_language(report.settings, report) as site:
         pages, problems = compose_chapters(results, code_digest())
         raise_problems(problems)
