@@ -258,7 +258,7 @@ def test_the_example_of_an_authors_own_experiment(tmp_path):
     assert "Figure 1" in lean
 
 
-@pytest.mark.parametrize("module", ["", ".language", ".reducers"])
+@pytest.mark.parametrize("module", ["", ".language", ".reducers", ".topics"])
 def test_every_public_name_for_experiments_is_documented(module):
     public = import_module(f"flatwords.experiments{module}")
     members = [name for name in vars(ExperimentContext) if not name.startswith("_")]

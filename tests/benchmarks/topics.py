@@ -4,7 +4,8 @@ python tests/benchmarks/topics.py agreement --data DIR [--peers PYTHON]     with
 python tests/benchmarks/topics.py cost --data DIR --peers PYTHON            from a CSV file to a finished page
 
 PYTHON is the interpreter of another environment, which has sentence-transformers, bertopic, evoc and datamapplot.
-`--sets` chooses among the text sets, and `--german-model` names a folder to use for the German one.
+`--sets` chooses among the text sets, `--rows` takes a sample of each, and `--german-model` names a folder to use
+for the German one. The target for `cost` is half the peers' time, in less memory.
 """
 
 import argparse
@@ -102,7 +103,8 @@ def cost(name, language, model, peers, scratch):
     peer = python(
         "-c", PEER_PAGE, table, peer_model, page, executable=peers, NUMBA_CACHE_DIR=scratch / "peer"
     )
-    show(name, ours, peer)
+    met = ours.seconds <= peer.seconds / 2 and ours.megabytes < peer.megabytes
+    show(name, ours, peer, "met" if met else "missed")
 
 
 def main():
@@ -111,15 +113,19 @@ def main():
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--peers")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--rows", type=int)
     parser.add_argument("--german-model", type=Path)
     options = parser.parse_args()
     if options.measure == "cost" and not options.peers:
         parser.error("cost needs --peers")
     if options.measure == "agreement":
         print("| Texts | Topics | Flatwords | BERTopic | EVoC |")
+    else:
+        print("| Texts | Flatwords | Peers | Speed | Target |")
     for name in options.sets:
         text, category, language = SETS[name]
         table = pd.read_csv(options.data / f"{name}.csv.gz").dropna(subset=text)
+        table = table.sample(min(options.rows, len(table)), random_state=0) if options.rows else table
         model = (language == "de" and options.german_model) or default_model(language)
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)

@@ -2,9 +2,12 @@
 
 import csv
 import json
+import re
+import shlex
 import subprocess
 import tomllib
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +15,7 @@ import pytest
 from flatwords.embed import encoder, readability, sentences
 from flatwords.embed.models import ENGLISH, MULTILINGUAL, model_files
 from flatwords.errors import FlatwordsError
-from support.reports import computed, edit
+from support.reports import ROOT, computed, edit, snapshot
 from support.starter import built_pages, flatwords, start, write_csv
 
 SUBJECTS = ("late card delivery", "cold tomato soup", "rude taxi driver")
@@ -193,3 +196,15 @@ def test_texts_that_the_default_model_cannot_read_are_refused_unless_it_is_chose
     assert "--language" in capsys.readouterr().err
     built_pages(start(tmp_path / "report", "--texts", path, "--model", ENGLISH.partition("@")[0]))
     assert capsys.readouterr().out.count("100% of the texts are in a script") == 2
+
+
+def test_the_manuals_spreadsheet_and_commands_give_a_site_without_its_private_column(embedded):
+    manual = (ROOT / "docs/texts.md").read_text(encoding="utf-8")
+    heading, *rows = re.search(r"(?s)```csv\n(.*?)```", manual)[1].splitlines()
+    Path("answers.csv").write_text("\n".join([heading, *rows * 3]), encoding="utf-8")
+    new = shlex.split(re.search("(?m)^flatwords new (.*)", manual)[1])
+    pages = built_pages(start(Path(new[0]), *new[1:]))
+    assert "6 answers" in pages["index"]
+    files = snapshot(Path("survey/output"))
+    assert {"topics.html", "data/rows/main.model-1.csv"} <= set(files)
+    assert b"example.org" not in b"".join(files.values())

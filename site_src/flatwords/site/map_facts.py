@@ -1,7 +1,8 @@
 """What a chapter can say about maps, as in `maps.everyday.word2vec.tsne.kept_10`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from heapq import nlargest, nsmallest
 from statistics import fmean
 from typing import Any
 
@@ -171,6 +172,14 @@ class Maps:
         run = self._runs()[0]
         return [_word_facts(run, row) for row in range(len(run.layout["kept"]))]
 
+    def least_kept(self, count: int) -> list[dict[str, Any]]:
+        """The neighbours of the words that keep fewest on the first seed's map, worst first."""
+        return self._extremes(nsmallest, count)
+
+    def most_kept(self, count: int) -> list[dict[str, Any]]:
+        """The neighbours of the words that keep most on the first seed's map, best first."""
+        return self._extremes(nlargest, count)
+
     def rows(self) -> list[dict[str, Any]]:
         """A row per map with its seeds pooled: its facets as titles, its settings, and each mean score."""
         return [
@@ -206,6 +215,11 @@ class Maps:
             for pooled in self._pooled()
             for full, drawn in pooled.layout.get("shepard", [])
         ]
+
+    def _extremes(self, pick: Callable[..., list[int]], count: int) -> list[dict[str, Any]]:
+        run = self._runs()[0]
+        kept = run.layout["kept"]
+        return [_word_facts(run, row) for row in pick(count, range(len(kept)), key=kept.__getitem__)]
 
     def _pooled(self) -> list["Maps"]:
         runs: dict[tuple[Any, ...], list[Map]] = {}

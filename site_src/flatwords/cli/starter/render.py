@@ -25,6 +25,8 @@ PROJECT_FILES = {
 LONGEST_PHRASE = 2
 MOST_ROWS_FOR_UMAP = 200_000
 """Above this, a map that is only there for comparison would add many minutes to the build."""
+MOST_ROWS_FOR_EXPLORER = 25_000
+"""The explorer fetches every label before it opens."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def _needs_chapter(materials: Materials, name: str) -> bool:
         "chapters/05-topics.md": materials.topics,
         "chapters/40-clusters.md": not materials.topics,
         "chapters/50-changes.md": len(materials.models) > 1,
-        "chapters/60-explore.md": not materials.has_texts,
+        "chapters/60-explore.md": not materials.has_texts and materials.rows <= MOST_ROWS_FOR_EXPLORER,
     }.get(name, True)
 
 
