@@ -120,10 +120,14 @@ def load_language(tag: str, content: Path | None = None) -> Language:
 
 
 def message_files(tag: str, parent: Path) -> list[Path]:
-    """List the catalogues in `parent`/messages that serve a language, the most general first: de, then de-AT."""
-    folder = parent / MESSAGES
+    """List the catalogues in `parent`/messages that serve a language."""
+    return language_files(tag, parent / MESSAGES, ".toml")
+
+
+def language_files(tag: str, folder: Path, suffix: str) -> list[Path]:
+    """List a folder's files that are named for a language, the most general first: de, then de-AT."""
     found = {path.name.lower(): path for path in files_under(folder) if path.parent == folder}
-    return [found[name] for wider in reversed(_widening(tag)) if (name := f"{wider}.toml") in found]
+    return [found[name] for wider in reversed(_widening(tag)) if (name := wider + suffix) in found]
 
 
 @cache

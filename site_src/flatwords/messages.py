@@ -12,6 +12,7 @@ from flatwords.catalogues import PLACEHOLDER, Entry, noun_form
 from flatwords.formatting import number
 from flatwords.languages import current_language, english
 
+_NOUN = ("noun", "Noun")
 _QUOTED_KEY = re.compile(r"""["'`]([a-z][\w-]*\.[\w.-]*)(?=["'`{$])""")
 
 
@@ -31,16 +32,19 @@ def message(key: str, /, **values: Any) -> str:
     has_markup = any(isinstance(value, Markup) for value in values.values())
 
     def filled(placeholder: re.Match[str]) -> str:
-        name, form = placeholder.groups()
-        value = _noun(values["noun"], form or "singular") if name in ("noun", "Noun") else values[name]
-        if name == "Noun":
-            value = value[:1].upper() + value[1:]
+        is_noun = placeholder[1] in _NOUN
+        value = _noun(placeholder, values["noun"]) if is_noun else values[placeholder[1]]
         text = str(escape(value) if has_markup else value)
         # A value that runs the other way, such as a Latin name, would otherwise reorder the words around it.
-        is_isolated = language.direction == "rtl" and name not in ("noun", "Noun")
+        is_isolated = language.direction == "rtl" and not is_noun
         return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}" if is_isolated else text
 
     return Markup(PLACEHOLDER.sub(filled, str(escape(text)))) if has_markup else PLACEHOLDER.sub(filled, text)
+
+
+def with_noun(text: str, noun: str) -> str:
+    """Fill in only a text's {noun} placeholders."""
+    return PLACEHOLDER.sub(lambda found: _noun(found, noun) if found[1] in _NOUN else found[0], text)
 
 
 def stock(text: str) -> str:
@@ -55,10 +59,13 @@ def _plural_form(forms: dict[str, str], count: Any) -> str:
     return forms.get(f"={count}") or forms.get(current_language().locale.plural_form(count)) or forms["other"]
 
 
-def _noun(noun: str, form: str) -> str:
+def _noun(placeholder: re.Match[str], noun: str) -> str:
     entries = current_language().messages
     # An author's own noun need not have the forms that only English sentences ask for.
-    return noun_form(entries, noun, form) or noun_form(entries, noun, "singular") or noun
+    text = (
+        noun_form(entries, noun, placeholder[2] or "singular") or noun_form(entries, noun, "singular") or noun
+    )
+    return text[:1].upper() + text[1:] if placeholder[1] == "Noun" else text
 
 
 def quoted_keys(code: str) -> set[str]:

@@ -32,8 +32,6 @@ PUBLISHES_TEXTS = (
 @dataclass(frozen=True)
 class Model:
     source: Source
-    title: str
-    """What the pages call it."""
     files: tuple[Path, ...]
 
     @property
@@ -184,14 +182,8 @@ def _for_list(choices: Choices, rows: Rows) -> Choices:
 def _find_models(
     sources: Sequence[Source], data: Path | None, choices: Choices, encoding: str | None
 ) -> list[Model]:
-    models = []
-    for number, given in enumerate(sources, start=1):
-        source = replace(given, columns=tuple(choices), encoding=encoding)
-        model = Model(source, source.title, find_files(source, data) or fetch_files(source))
-        # A file's name means nothing to a reader, and its folder's is not for publishing.
-        title = f"Model {number}" if len(sources) > 1 else "our model"
-        models.append(replace(model, title=title) if model.is_own else model)
-    return models
+    chosen = (replace(given, columns=tuple(choices), encoding=encoding) for given in sources)
+    return [Model(source, find_files(source, data) or fetch_files(source)) for source in chosen]
 
 
 def _add_model(found: Materials, model: Model, rows: Rows) -> None:

@@ -8,10 +8,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from flatwords.cli.starter.materials import Materials, Model
+from flatwords.cli.starter.translation import passages, translated
+from flatwords.files import files_under, read_text
 from flatwords.io.selection import Selection
+from flatwords.languages import load_language, using
+from flatwords.messages import message, with_noun
 from flatwords.records import EXACT_ROWS
 from flatwords.reducers.registry import REDUCERS
 from flatwords.resources import resource
@@ -49,9 +53,16 @@ class Metadata:
 
 def starter_files(folder: Path, materials: Materials, metadata: Metadata) -> dict[str, bytes]:
     """Return a new report's files, by their paths inside its folder."""
+    with using(load_language(metadata.language or "en")):
+        return _files(folder, materials, metadata)
+
+
+def _files(folder: Path, materials: Materials, metadata: Metadata) -> dict[str, bytes]:
+    noun = metadata.noun or ("text" if materials.has_texts else _noun(materials.selections[0]))
+    starter, translations = resource("templates/starter"), passages(noun)
     # Chapters are Jinja templates themselves, so what is filled in now goes between other marks.
     templates = Environment(
-        loader=FileSystemLoader(resource("templates/starter")),
+        loader=FunctionLoader(lambda name: translated(read_text(starter / name), translations)),
         block_start_string="<%",
         block_end_string="%>",
         variable_start_string="<<",
@@ -63,25 +74,23 @@ def starter_files(folder: Path, materials: Materials, metadata: Metadata) -> dic
         undefined=StrictUndefined,
     )
     templates.filters["quoted"] = _toml_value
-    noun = metadata.noun or ("text" if materials.has_texts else _noun(materials.selections[0]))
     spaces = {
-        f"model-{number}": _space_settings(model, folder / "content")
+        f"model-{number}": _space_settings(model, _title(model, number, materials), folder / "content")
         for number, model in enumerate(materials.models, start=1)
     }
     values = {
         "metadata": metadata,
-        "title": metadata.title or f"A map of {noun}s",
+        "title": metadata.title or message("starter.title", noun=noun),
         "word": noun,
-        "words": f"{noun}s",
+        "words": with_noun("{noun.plural}", noun),
         "spaces": spaces,
         "materials": materials,
         "reducers": (reducers := _reducers(materials)),
         "other_reducers": [name for name in REDUCERS if name not in reducers],
     }
+    chapters = (f"chapters/{path.name}" for path in files_under(starter / "chapters"))
     targets = PROJECT_FILES | {
-        name: f"content/{name}"
-        for name in templates.list_templates(["md"])
-        if name.startswith("chapters/") and _needs_chapter(materials, name)
+        name: f"content/{name}" for name in chapters if _needs_chapter(materials, name)
     }
     files = {
         target: templates.get_template(name).render(values).encode(errors="replace")
@@ -121,7 +130,18 @@ def _noun(selection: Selection) -> str:
     return "data point" if selection.labels or numbered or wordy else "word"
 
 
-def _space_settings(model: Model, content: Path) -> dict[str, Any]:
+def _title(model: Model, number: int, materials: Materials) -> str:
+    """A file's name means nothing to a reader, and its folder's is not for publishing."""
+    if not model.is_own:
+        return model.source.title
+    return (
+        message("starter.one_of_models", number=number)
+        if len(materials.models) > 1
+        else message("starter.only_model")
+    )
+
+
+def _space_settings(model: Model, title: str, content: Path) -> dict[str, Any]:
     source = model.source
     shown = [name for role, name in source.columns if role == "show"]
     return {
@@ -130,8 +150,8 @@ def _space_settings(model: Model, content: Path) -> dict[str, Any]:
         "model": _path_from(content, source.model) if isinstance(source.model, Path) else source.model,
         "columns": dict(source.columns) | ({"show": shown} if shown else {}),
         "encoding": source.encoding,
-        "title": model.title,
-        "titled": model.title != source.title,
+        "title": title,
+        "titled": title != source.title,
         "credited": bool(source.credit and source.licence),
     }
 
