@@ -13,8 +13,9 @@ import pytest
 import flatwords
 from flatwords.errors import FlatwordsError
 from flatwords.io import download
+from flatwords.io.catalogue import Source
 from flatwords.io.read import read_source
-from flatwords.io.sources import Source, fetch_files, find_files
+from flatwords.io.sources import fetch_files, find_files
 from support.vector_files import MATRIX, WORDS, assert_holds, glove, safetensors
 
 PACKED = gzip.compress(glove(), mtime=0)

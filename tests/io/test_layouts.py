@@ -41,6 +41,8 @@ def each_line(text, form):
 FORMS = {
     "named": NAMED,
     "no header": BODY,
+    "in a code fence": f"```csv\n{NAMED}```\n",
+    "by order, above a total": "x,y,note\n" + each_line(BARE, "{},") + "4.75,9.25,Total\n",
     "tabs and a typeset minus": BODY.replace(",", "\t").replace(",-", ",−").replace("\t-", "\t−"),
     "spaces": BODY.replace(",", " "),
     "decimal commas": NAMED.replace(",", ";").replace(".", ","),

@@ -11,8 +11,9 @@ import pytest
 import flatwords
 from flatwords.errors import FlatwordsError
 from flatwords.io import fingerprint as fingerprints
+from flatwords.io.catalogue import CATALOGUE
 from flatwords.io.fingerprint import fingerprint
-from flatwords.io.sources import CATALOGUE, describe_files, fetch_files, find_files, resolve_source
+from flatwords.io.sources import describe_files, fetch_files, find_files, resolve_source
 from support.vector_files import save
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from flatwords import FlatwordsError
 from flatwords.building import build, check
-from flatwords.io.sources import CATALOGUE, download_path
+from flatwords.io.catalogue import CATALOGUE
+from flatwords.io.sources import download_path
 from support.reports import SETTINGS, computed, edit, request, snapshot, write_report, write_vectors
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from flatwords.io.catalogue import Source
 from flatwords.io.read import read_source
-from flatwords.io.sources import Source, fetch_files, find_files
+from flatwords.io.sources import fetch_files, find_files
 
 WORDS = ["cat", "café", "null", "007", "東京"]
 MATRIX = np.random.default_rng(0).normal(size=(5, 4)).astype(np.float32)

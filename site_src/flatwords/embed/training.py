@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from flatwords.embed.corpus import Corpus
-from flatwords.errors import FlatwordsError, raise_problems, suggestion
+from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.io.pinned import write_pin
 
 STARTING_ALPHA = {"cbow": 0.05, "skipgram": 0.025, "fasttext": 0.05}
@@ -48,8 +48,6 @@ class Settings:
             for name, (low, high) in RANGES.items()
             if (value := getattr(self, name)) is not None and not low <= value <= high
         ]
-        if self.method not in STARTING_ALPHA:
-            problems.append(f'There is no method "{self.method}". {suggestion(self.method, STARTING_ALPHA)}')
         raise_problems(problems)
 
 

@@ -1,6 +1,7 @@
 """What one cell of a table holds: text, a number, or a list of numbers."""
 
 import ast
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -77,6 +78,11 @@ def kind_of(cell: Any) -> Kind:
     return "list" if listed and parts[0] != "..." and (text[0] in "[({" or "." in text) else "text"
 
 
+def number_of(cell: Any) -> float:
+    """Return the one number that a cell holds, or else NaN."""
+    return float(plain_number(text_of(cell))) if kind_of(cell) in ("integer", "decimal") else math.nan
+
+
 def column_kind(cells: Iterable[Any]) -> Kind:
     """Go by the majority, so that "007" stays a word and a stray "n/a" does not hide a column of numbers."""
     kinds = Counter(kind for kind in map(kind_of, cells) if kind != "empty")
@@ -87,10 +93,7 @@ def column_kind(cells: Iterable[Any]) -> Kind:
 
 def is_personal(heading: str, texts: Sequence[str]) -> bool:
     """Tell whether a column holds people's details or identifiers, which get a role only if the author says so."""
-    if PERSONAL_HEADING.search(heading) and headings.last_word(heading) not in (
-        *headings.TEXT,
-        *headings.GROUP,
-    ):
+    if PERSONAL_HEADING.search(heading) and headings.last_word(heading) not in headings.TEXT + headings.GROUP:
         return True
     filled = [text for text in texts[:200] if text]
     return sum(bool(PERSONAL.fullmatch(text[:200])) for text in filled) * 2 > len(filled)

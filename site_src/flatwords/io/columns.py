@@ -21,6 +21,8 @@ NO_GROUP = ("-1", "-1.0")
 
 @dataclass(frozen=True)
 class Column:
+    """One column of a table, as text."""
+
     name: str
     """Its heading, or its number from 1 if it has none of its own."""
     heading: str

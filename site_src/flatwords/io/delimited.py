@@ -29,6 +29,8 @@ SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|[^ \t\n]+')
 
 @dataclass(frozen=True)
 class Dialect:
+    """How a text is cut into cells."""
+
     separator: str
     split_line: Callable[[str], list[str]] | None = None
     """Set where no cell runs over its line. Otherwise cells are quoted as in CSV."""
@@ -119,9 +121,8 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
         at for at, cells in filled if holds_numbers(cells) and not numbers_its_columns(cells, filled[-1][1])
     ]
     later = [at for at, _ in filled[len(filled) // 2 :]]
-    data = (
-        data if len(set(data) & set(later)) * 2 >= len(later) else []
-    )  # Or they are only labels such as 3.5.
+    if len(set(data) & set(later)) * 2 < len(later):  # They are only labels such as 3.5.
+        data = []
     if data:
         start = min(data[0], filled[0][0] + TITLE_ROWS)
         above = [

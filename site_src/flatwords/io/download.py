@@ -44,9 +44,8 @@ def from_publisher(source: Source, target: Path) -> Path:
     print(f"Downloading {source.title} from {source.url}", file=sys.stderr)
     try:
         with FileLock(target.with_name(target.name + ".lock")):
-            if (
-                not target.exists()
-            ):  # Another report's build may have fetched it during the wait for the lock.
+            # Another report's build may have fetched it during the wait for the lock.
+            if not target.exists():
                 retrying(_transfer, source.url, partial, version)
                 version.unlink()
                 _verify(partial, source.checksum)

@@ -6,21 +6,8 @@ from collections.abc import Sequence
 
 WORD = (
     *("word", "term", "token", "vocabulary", "vocab", "lemma", "wort", "wörter", "begriff", "mot", "palabra"),
-    *(
-        "parola",
-        "parole",
-        "palavra",
-        "woord",
-        "ord",
-        "słowo",
-        "слово",
-        "слова",
-        "単語",
-        "词语",
-        "单词",
-        "단어",
-    ),
-    *("كلمة", "शब्द"),
+    *("parola", "parole", "palavra", "woord", "ord", "słowo", "слово", "слова", "単語", "词语", "单词"),
+    *("단어", "كلمة", "शब्द"),
 )
 TEXT = (
     *("text", "sentence", "document", "content", "description", "question", "answer", "abstract", "comment"),
@@ -28,26 +15,16 @@ TEXT = (
 )
 LABEL = ("label", "title", "name", "phrase", "keyword", "item", "product")
 GROUP = (
-    *(
-        "group",
-        "category",
-        "categories",
-        "topic",
-        "theme",
-        "cluster",
-        "class",
-        "type",
-        "kind",
-        "label",
-        "tag",
-    ),
-    *("gruppe", "kategorie", "thema", "groupe", "catégorie", "grupo", "categoría", "categoria", "gruppo"),
-    *("groep", "grupp", "grupa", "группа", "категория", "グループ", "分類", "类别", "그룹", "مجموعة", "समूह"),
+    *("group", "category", "categories", "topic", "theme", "cluster", "class", "type", "kind", "label"),
+    *("tag", "gruppe", "kategorie", "thema", "groupe", "catégorie", "grupo", "categoría", "categoria"),
+    *("gruppo", "groep", "grupp", "grupa", "группа", "категория", "グループ", "分類", "类别", "그룹"),
+    *("مجموعة", "समूह"),
 )
 ID = ("id", "uid", "uuid", "sku", "key", "identifier")
 VECTOR = ("embedding", "vector", "emb")
 ROW_NUMBER = ("", "index", "unnamed: 0", "__index_level_0__")
 COUNT = ("count", "frequency", "freq", "rank")
+TOTAL = ("total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "итого", "合計", "合计")
 LISTED = (*WORD, "phrase", "keyword", "item", "name", "text", "sentence")
 """What heads the words of a word list, in order of preference."""
 KNOWN = frozenset((*WORD, *TEXT, *LABEL, *GROUP, *ID, *VECTOR))

@@ -9,16 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.cells import kind_of, plain_number
+from flatwords.io.cells import number_of
 from flatwords.io.columns import Choices, Column, group_names, is_numbered, question, with_role
 from flatwords.io.formats.tabular import choices_for, row_numbers
 from flatwords.io.joins import Partners, join, unmatched
-from flatwords.io.roles import SHOWN, chosen_columns, fill_group, fill_shown, find_id, read_columns
+from flatwords.io.roles import SHOWN, chosen_columns, fill_group, fill_id, fill_shown, read_columns
 from flatwords.io.rows import RowFilter, Rows
 from flatwords.io.selection import Selection, pick_words, take
 from flatwords.io.signatures import check_small_file
 from flatwords.io.tables import Table, read_table
-from flatwords.io.text import encoding_note
 from flatwords.io.wordlist import WordList, check_word_count
 
 AXES = ("x", "y", "z")
@@ -30,6 +29,8 @@ FLAT_AXIS = 4
 
 @dataclass(frozen=True)
 class LayoutFile:
+    """A layout as its file has it, before its rows are joined to any vectors."""
+
     path: Path
     coords: np.ndarray
     """(rows, 2 or 3) float64, all finite, on the file's own scale."""
@@ -46,7 +47,7 @@ class LayoutFile:
     def describe(self) -> list[str]:
         """Say which columns are the axes, and name any encoding other than UTF-8."""
         axes = ", ".join(f"{role} is column {name}" for role, name in self.choices if role in AXES)
-        return [f"{self.path.name}: {line}" for line in (f"{axes}.", *self.notes)]
+        return [f"{self.path.name}: {axes}.", *self.notes]
 
 
 def read_layout(path: Path, choices: Choices = (), encoding: str | None = None) -> LayoutFile:
@@ -63,8 +64,7 @@ def read_layout(path: Path, choices: Choices = (), encoding: str | None = None) 
     places, texts = table.texts(axes)
     coords = np.column_stack([_numbers(table, cells, places) for cells in texts])
     columns = read_columns(table, axes, choices)[1]
-    if "id" not in chosen and (key := find_id(columns)):
-        key.roles.add("id")
+    fill_id(columns, choices)
     if any(not one.numeric and not one.categorical for one in columns):  # A named row may be given twice.
         rows = list(zip(*(one.values for one in columns), map(tuple, coords), strict=True))
         once = sorted({row: at for at, row in reversed(list(enumerate(rows)))}.values())
@@ -72,8 +72,7 @@ def read_layout(path: Path, choices: Choices = (), encoding: str | None = None) 
             coords, columns = coords[once], [one.take(once) for one in columns]
     settled = [(role, name) for role, name in choices if role not in AXES]
     settled += zip(AXES, map(table.name, axes), strict=False)
-    samples = [value for column in columns for value in column.values[:200]]
-    return LayoutFile(path, coords, columns, settled, encoding_note(table.encoding, samples))
+    return LayoutFile(path, coords, columns, settled, table.notes)
 
 
 def rows_of_layout(layout: LayoutFile, rows: Rows) -> tuple[Selection, WordList | None]:
@@ -154,9 +153,7 @@ def place(layout: LayoutFile, selection: Selection) -> np.ndarray:
 
 
 def _numbers(table: Table, cells: list[str], places: list[int]) -> list[float]:
-    numbers = [
-        float(plain_number(cell)) if kind_of(cell) in ("integer", "decimal") else math.nan for cell in cells
-    ]
+    numbers = list(map(number_of, cells))
     for cell, number, place in zip(cells, numbers, places, strict=True):
         if not math.isfinite(number):
             cause = f'"{cell}" is not a finite number' if cell else "a coordinate is missing"
@@ -192,9 +189,8 @@ def _axis_families(names: Sequence[str]) -> dict[tuple[str, str], list[int]]:
         if axis := LETTERED_AXIS.fullmatch(heading):
             start, end = axis.span(axis.lastindex or 0)
             families.setdefault((heading[:start], heading[end:]), {})[heading[start]] = column
-        elif (axis := NUMBERED_AXIS.fullmatch(heading)) and axis[1].strip(
-            "v"
-        ):  # pandas and R number any column.
+        # A bare number or V1 says nothing, since pandas and R head any column so.
+        elif (axis := NUMBERED_AXIS.fullmatch(heading)) and axis[1].strip("v"):
             families.setdefault((axis[1], "#"), {})[axis[2]] = column
     return {
         name: [columns[axis] for axis in sorted(columns)]

@@ -93,8 +93,7 @@ def _vocabulary_rows(path: Path, override: str | None, stack: ExitStack) -> Rows
     rows = text_rows(
         path, stream if encoding == "utf-8" else stack.enter_context(open_text(stream, encoding, "replace"))
     )
-    notes = encoding_note(encoding, [cells[0] for cells in opening])
-    return replace(rows, encoding=encoding, notes=[f"{path.name}: {note}" for note in notes])
+    return replace(rows, encoding=encoding, notes=encoding_note(path, encoding, (one[0] for one in opening)))
 
 
 def _is_table(opening: list[list[str]]) -> bool:

@@ -13,9 +13,8 @@ MOST_LISTED = 12
 def settled_choices(rows: Rows) -> list[tuple[str, str]]:
     """Return each filled role with its column's name. A build that is given these works nothing out."""
     filled = [(role, column.name) for role in ROLES for column in rows.columns if role in column.roles]
-    first_id = next(
-        (pair for pair in filled if pair[0] == "id"), None
-    )  # A label file's, if both files have one.
+    # A label file's, if both files have one.
+    first_id = next((pair for pair in filled if pair[0] == "id"), None)
     vector = [("vector", rows.vector)] if rows.vector else []
     return vector + [pair for pair in dict.fromkeys(filled) if pair[0] != "id" or pair == first_id]
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.io import headings
-from flatwords.io.cells import is_personal, kind_of, list_numbers, plain_number, text_of
+from flatwords.io.cells import is_personal, kind_of, list_numbers, number_of
 from flatwords.io.columns import Choices, Column, question
 from flatwords.io.tables import Table
 from flatwords.records import FEWEST_WORDS
@@ -146,14 +146,7 @@ def _numbers(table: Table, run: Sequence[int]) -> np.ndarray:
         cells = [list_numbers(cell).split() if isinstance(cell, str) else list(np.ravel(cell))]
     else:
         cells = table.sample[:, list(run)].tolist()
-    numbers = [
-        [
-            float(plain_number(text_of(cell))) if kind_of(cell) in ("integer", "decimal") else 0.0
-            for cell in row
-        ]
-        for row in cells
-    ]
-    return np.nan_to_num(numbers, posinf=0, neginf=0)
+    return np.nan_to_num([list(map(number_of, row)) for row in cells], posinf=0, neginf=0)
 
 
 def has_words_in_header(table: Table) -> bool:
@@ -191,8 +184,7 @@ def read_columns(table: Table, besides: Iterable[int], choices: Choices) -> tupl
 def fill_roles(path: Path, columns: list[Column], choices: Choices, *, must_show: bool = False) -> None:
     """Give out the roles that the author's choices leave open. A label file `must_show` one of its columns."""
     chosen = dict(choices)
-    if "id" not in chosen and (key := find_id(columns)):
-        key.roles.add("id")
+    fill_id(columns, choices)
     if not chosen.keys() & SHOWN:
         fill_shown(path, columns, must_show)
     if "group" not in chosen:
@@ -202,8 +194,8 @@ def fill_roles(path: Path, columns: list[Column], choices: Choices, *, must_show
 def fill_text_roles(path: Path, columns: list[Column], choices: Choices) -> None:
     """As `fill_roles`, for a table of texts to be embedded. Its only column, or its only one of prose, is the text."""
     chosen = dict(choices)
-    if "id" not in chosen and len(columns) > 1 and (key := find_id(columns)):
-        key.roles.add("id")
+    if len(columns) > 1:
+        fill_id(columns, choices)
     if "text" not in chosen:
         worded = [one for one in _public(columns) if not one.numeric]
         prose = [one for one in worded if _is_prose(one)]
@@ -216,7 +208,13 @@ def fill_text_roles(path: Path, columns: list[Column], choices: Choices) -> None
         fill_group(path, columns, headed_only=False)
 
 
-def find_id(columns: list[Column]) -> Column | None:
+def fill_id(columns: list[Column], choices: Choices) -> None:
+    """Give the id's role to the column that is headed so, unless the author has chosen."""
+    if "id" not in dict(choices) and (key := _find_id(columns)):
+        key.roles.add("id")
+
+
+def _find_id(columns: list[Column]) -> Column | None:
     """Return the first column that is headed as an id. Under user_id or the like, no value may repeat."""
     suffixed = [one for one in columns if re.search(r"(?i)[_ ]id$", one.heading) and one.distinct]
     return next(iter(_headed(columns, headings.ID) + suffixed), None)
@@ -231,7 +229,7 @@ def fill_shown(path: Path, columns: list[Column], must_show: bool) -> None:
     word = _only(path, "word", _headed(public, headings.WORD))
     if word and (word.distinct or not texts):
         # Beside ids, a word that repeats is another use of it, and not a mistake.
-        word.roles.add("word" if word.distinct or not find_id(columns) else "label")
+        word.roles.add("word" if word.distinct or not _find_id(columns) else "label")
     elif texts:
         _assign(path, "text", texts)
         _fill_title(path, public)

@@ -75,6 +75,7 @@ def array_records(words: Iterable[str]) -> Iterator[Record]:
 
 
 def array_parser(array: np.ndarray) -> Callable[[list[Record]], np.ndarray]:
+    """Return the parser for the `array_records` of an array."""
     return lambda records: array[[index for _, _, index in records]]
 
 

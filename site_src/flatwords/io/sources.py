@@ -14,19 +14,6 @@ from flatwords.io.catalogue import CATALOGUE, Source
 from flatwords.io.unpack import PACKED_ENDINGS, unpacked_name
 from flatwords.messages import message
 
-__all__ = [
-    "CATALOGUE",
-    "FileFacts",
-    "Source",
-    "describe_files",
-    "fetch_files",
-    "file_facts",
-    "find_files",
-    "resolve_source",
-    "resolve_texts",
-    "supplied_files",
-]
-
 HUB_NAME = re.compile(r"hf:(?P<repository>(?:\w[\w.-]*/)?\w[\w.-]*)(?:@(?P<revision>\w[\w.-]*))?", re.ASCII)
 
 

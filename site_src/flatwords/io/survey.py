@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.errors import FlatwordsError
+from flatwords.io.catalogue import Source
 from flatwords.io.columns import group_names, with_role
 from flatwords.io.read import open_rows
 from flatwords.io.reading import describe_roles, settled_choices
 from flatwords.io.rows import RowFilter
 from flatwords.io.selection import select_words
-from flatwords.io.sources import Source
 from flatwords.io.wordlist import WordList
 from flatwords.records import NEIGHBOURS
 
@@ -22,6 +22,8 @@ QUICK_TO_CHECK_BYTES = 25_000_000
 
 @dataclass(frozen=True)
 class Survey:
+    """What `flatwords inspect` reports. docs/vector-files.md lists the keys."""
+
     format: str
     rows: int
     """In the whole file, usable or not."""

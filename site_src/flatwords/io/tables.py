@@ -1,29 +1,26 @@
 """The one table reader: delimited text, workbooks, Parquet, JSON and NumPy files, as pandas frames."""
 
 import json
+import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.cells import Kind, column_kind, texts_of
-from flatwords.io.delimited import (
-    DECLARED,
-    SAMPLE_ROWS,
-    WHOLE_LINES,
-    find_dialect,
-    find_header,
-)
+from flatwords.io import headings
+from flatwords.io.cells import Kind, column_kind, kind_of, number_of, texts_of
+from flatwords.io.delimited import DECLARED, SAMPLE_ROWS, WHOLE_LINES, find_dialect, find_header
 from flatwords.io.formats.npy import map_array, pickle_refusal
 from flatwords.io.signatures import NPY, PARQUET, refuse_by_signature, table_by_name
-from flatwords.io.text import find_encoding, open_text, wrong_encoding
+from flatwords.io.text import encoding_note, find_encoding, open_text, wrong_encoding
 from flatwords.io.unpack import content_ending, first_bytes, open_seekable, open_unpacked
 from flatwords.io.workbook import WORKBOOK_SUFFIXES, workbook_rows
 
@@ -31,10 +28,13 @@ OPENING_CHARACTERS = 1 << 19
 CHUNK_CHARACTERS = 1 << 23
 CHUNK_ROWS = 2048
 ONE_COLUMN = "one column of text"
+FENCE = re.compile(r"(?m)^```\w* *$")
 
 
 @dataclass(frozen=True)
 class Table:
+    """An open table. Nothing but its opening is read until its rows are asked for."""
+
     path: Path
     format: str
     headings: list[str]
@@ -52,7 +52,8 @@ class Table:
 
     @cached_property
     def _opening(self) -> list[pd.DataFrame]:
-        return list(islice((frame for frame in self.read() if len(frame)), 2))
+        frames = list(islice((frame for frame in self.read() if len(frame)), 2))
+        return [frames[0].iloc[:-1]] if len(frames) == 1 and _ends_in_total(frames[0]) else frames
 
     def chunks(self) -> Iterable[pd.DataFrame]:
         """The rows, a part at a time. A small file is read only once."""
@@ -69,6 +70,13 @@ class Table:
     def kinds(self) -> list[Kind]:
         """What each column holds."""
         return list(map(column_kind, self.sample.T))
+
+    @property
+    def notes(self) -> list[str]:
+        """For the author: any encoding other than UTF-8, with a sample."""
+        return encoding_note(
+            self.path, self.encoding, (cell for cell in self.sample.flat if kind_of(cell) == "text")
+        )
 
     def name(self, column: int) -> str:
         """How `--column` names a column: by its heading if that is its own, or else its number from 1."""
@@ -89,7 +97,7 @@ def read_table(path: Path, encoding: str | None = None, header: bool | None = No
         rows = workbook_rows(path)
         names, start = _header([row.cells for row in rows], header)
         numbered = [(row.line, row.cells) for row in rows[start:]]
-        return Table(path, "workbook", names, lambda: _padded(path, numbered, names))
+        return Table(path, "workbook", names, lambda: _frames(path, numbered, names, "line", len(rows)))
     if ending == ".npz":
         return in_memory(path, "NumPy archive", _archive_columns(path))
     start_bytes = first_bytes(path)
@@ -114,17 +122,23 @@ def read_lines(path: Path, encoding: str) -> Table:
     """Open a text file as one column, whatever punctuation its lines hold."""
 
     def read() -> Iterator[pd.DataFrame]:
-        return _padded(path, ((at, [line]) for at, line in enumerate(_lines(path, encoding), 1)), [""])
+        return _frames(path, enumerate(zip(_lines(path, encoding)), 1), [""], "line", CHUNK_ROWS)
 
     return Table(path, ONE_COLUMN, [""], read, "line", encoding)
 
 
-def _lines(path: Path, encoding: str) -> Iterator[str]:
+@contextmanager
+def _opened(path: Path, encoding: str) -> Iterator[IO[str]]:
     try:
         with open_unpacked(path) as stream, open_text(stream, encoding) as text:
-            yield from text
+            yield text
     except UnicodeError as error:
         raise wrong_encoding(str(path), encoding) from error
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    with _opened(path, encoding) as text:
+        yield from text
 
 
 def _header(rows: Sequence[Sequence[str]], header: bool | None) -> tuple[list[str], int]:
@@ -142,72 +156,83 @@ def _delimited(path: Path, encoding: str, header: bool | None) -> Table:
         opening += line
         if len(opening) > OPENING_CHARACTERS * (1 if count > SAMPLE_ROWS else 4):
             break
+    # A table that was copied from a chat stands between code fences. In any other file such a line is data.
+    fenced = bool(FENCE.match(opening.lstrip()))
+    opening = FENCE.sub("", opening) if fenced else opening
     dialect = find_dialect(opening, table_by_name(path))
     rows = dialect.split(DECLARED.sub("\n", opening, count=1) if DECLARED.match(opening) else opening)
     names, start = _header(rows, header)
-    # One column more than any row has so far, so that a row which is too long shows.
-    width = max(len(names), *map(len, rows), 0) + 1
-
-    def by_line() -> Iterator[pd.DataFrame]:
-        assert dialect.split_line
-        numbered = islice(enumerate(_lines(path, encoding), 1), start, None)
-        return _padded(path, ((at, dialect.split_line(line.rstrip("\n"))) for at, line in numbered), names)
-
-    def separated() -> Iterator[pd.DataFrame]:
-        try:
-            with open_unpacked(path) as stream, open_text(stream, encoding) as text:
-                for frame in pd.read_csv(
-                    text,
-                    sep=dialect.separator,
-                    names=range(width),
-                    index_col=False,
-                    dtype=object,
-                    na_filter=False,
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                    chunksize=max(CHUNK_CHARACTERS * len(rows) // (len(opening) + 1), 1),
-                ):
-                    data = frame.loc[start:]
-                    yield _data_rows(
-                        path, zip(data.index + 1, data.to_numpy().tolist(), strict=True), names, unit
-                    )
-        except UnicodeError as error:
-            raise wrong_encoding(str(path), encoding) from error
-        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-            raise FlatwordsError(
-                f"{path}: {str(error).rpartition('error: ')[2].strip()}. Look there for an unclosed quotation "
-                "mark, or for text that holds the separator and is not in quotes."
-            ) from error
-
     # Where cells hold line breaks, a row's number is the one that a spreadsheet shows.
     unit = "row" if any("\n" in cell for cells in rows for cell in cells) else "line"
-    kind = ONE_COLUMN if dialect.separator == WHOLE_LINES else "table"
-    return Table(path, kind, names, by_line if dialect.split_line else separated, unit, encoding)
+    chunk_rows = max(CHUNK_CHARACTERS * len(rows) // (len(opening) + 1), 1)
 
-
-def _data_rows(
-    path: Path, rows: Iterable[tuple[int, Sequence[str]]], names: list[str], unit: str
-) -> pd.DataFrame:
-    """Drop empty rows and repeats of the header, pad short rows, and refuse one with too many cells."""
-    width, kept = len(names), {}
-    for place, cells in rows:
-        if "".join(cells[width:]).strip():
-            raise FlatwordsError(
-                f"{path}, {unit} {place}: the row is too long: it has more cells than the {width} of the others. "
-                "If its text holds the separator, put it in quotes."
+    def read() -> Iterator[pd.DataFrame]:
+        if dialect.split_line:
+            every = (dialect.split_line(line.rstrip("\n")) for line in _lines(path, encoding))
+        else:
+            every = _csv_rows(
+                path, encoding, dialect.separator, max([len(names), *map(len, rows)]), chunk_rows
             )
-        row = [*cells[:width], *[""] * (width - len(cells))]
-        if any(map(str.strip, row)) and (width == 1 or row != names):
-            kept[place] = row
-    return pd.DataFrame(list(kept.values()), list(kept), range(width), object)
+        numbered = islice(enumerate(every, 1), start, None)
+        data = (row for row in numbered if not (fenced and FENCE.fullmatch("".join(row[1]))))
+        return _frames(path, data, names, unit, chunk_rows)
+
+    kind = ONE_COLUMN if dialect.separator == WHOLE_LINES else "table"
+    return Table(path, kind, names, read, unit, encoding)
 
 
-def _padded(
-    path: Path, rows: Iterable[tuple[int, Sequence[str]]], names: list[str]
+def _csv_rows(path: Path, encoding: str, separator: str, width: int, chunk_rows: int) -> Iterator[list[str]]:
+    try:
+        with _opened(path, encoding) as text:
+            for frame in pd.read_csv(
+                text,
+                sep=separator,
+                names=range(width + 1),  # One too many, so that a row which is too long shows.
+                index_col=False,
+                dtype=object,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                chunksize=chunk_rows,
+            ):
+                yield from frame.to_numpy().tolist()
+    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+        raise FlatwordsError(
+            f"{path}: {str(error).rpartition('error: ')[2].strip()}. Look there for an unclosed quotation "
+            "mark, or for text that holds the separator and is not in quotes."
+        ) from error
+
+
+def _frames(
+    path: Path, rows: Iterable[tuple[int, Sequence[str]]], names: list[str], unit: str, chunk_rows: int
 ) -> Iterator[pd.DataFrame]:
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, CHUNK_ROWS)):
-        yield _data_rows(path, chunk, names, "line")
+    """Drop empty rows and repeats of the header, pad short rows, and refuse one with too many cells."""
+    width, remaining = len(names), iter(rows)
+    while chunk := list(islice(remaining, chunk_rows)):
+        kept = {}
+        for place, cells in chunk:
+            if "".join(cells[width:]).strip():
+                raise FlatwordsError(
+                    f"{path}, {unit} {place}: the row is too long: it has more cells than the {width} of the "
+                    "others. If its text holds the separator, put it in quotes."
+                )
+            row = [*cells[:width], *[""] * (width - len(cells))]
+            if any(map(str.strip, row)) and (width == 1 or row != names):
+                kept[place] = row
+        yield pd.DataFrame(list(kept.values()), list(kept), range(width), object)
+
+
+def _ends_in_total(frame: pd.DataFrame) -> bool:
+    """Tell a spreadsheet's total from a row for the word "total": its numbers are the sums of those above."""
+    last = frame.iloc[-1]
+    if not any(isinstance(cell, str) and headings.plain(cell) in headings.TOTAL for cell in last):
+        return False
+    numbers = frame.loc[:, last.map(kind_of).isin(["integer", "decimal"])].map(number_of).to_numpy(float)
+    return (
+        len(frame) > 2
+        and numbers.size > 0
+        and np.allclose(np.nansum(numbers[:-1], 0), numbers[-1], 0.01, 0.01)
+    )
 
 
 def in_memory(path: Path, kind: str, columns: Sequence[tuple[str, Any]]) -> Table:

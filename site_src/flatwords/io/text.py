@@ -2,7 +2,9 @@
 
 import codecs
 import io
+from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 import chardet
@@ -68,12 +70,13 @@ def wrong_encoding(name: str, encoding: str) -> FlatwordsError:
     )
 
 
-def encoding_note(encoding: str, texts: list[str]) -> list[str]:
+def encoding_note(path: Path | None, encoding: str, texts: Iterable[str]) -> list[str]:
     """Name an encoding other than UTF-8, with a sample that shows whether it is the right one."""
     if encoding == "utf-8":
         return []
     sample = ", ".join(text[:30] for text in sorted(texts, key=str.isascii)[:3])
-    return [f'Read as {encoding}, which gives "{sample}". If that is wrong, name another with --encoding.']
+    note = f'Read as {encoding}, which gives "{sample}". If that is wrong, name another with --encoding.'
+    return [f"{path.name}: {note}" if path else note]
 
 
 def check_line_length(name: str, number: int, length: int) -> None:

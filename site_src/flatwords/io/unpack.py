@@ -18,6 +18,7 @@ PAPERWORK = (".", "readme", "license", "licence", "meta.json")
 
 
 def unpacked_name(name: str) -> str:
+    """Drop the ending of a packed file's name."""
     return name.rpartition(".")[0] if name.lower().endswith(PACKED_ENDINGS) else name
 
 
@@ -82,6 +83,7 @@ def open_seekable(path: Path) -> Iterator[IO[bytes]]:
 
 
 def first_bytes(path: Path, count: int = 1 << 16) -> bytes:
+    """Return the start of a file's unpacked content."""
     with open_unpacked(path) as stream:
         return stream.read(count)
 

@@ -9,6 +9,8 @@ from flatwords.io.columns import Column
 
 @dataclass(frozen=True)
 class Vectors:
+    """The rows that were read from a source."""
+
     words: list[str]
     """A unique name per row that was read, in the file's order."""
     matrix: np.ndarray

@@ -30,6 +30,8 @@ Entry = tuple[str, str]
 
 @dataclass(frozen=True)
 class WordList:
+    """The words to plot, and their groups."""
+
     words: tuple[str, ...]
     """Each word once, in the list's order and as the list spells it."""
     groups: tuple[str, ...] | None = None
@@ -102,7 +104,7 @@ def _read_rows(path: Path, encoding: str | None, notes: list[str]) -> list[Row]:
     content = path.read_bytes()
     encoding = find_encoding(content, str(path), encoding)
     text = decode_text(content, str(path), encoding)
-    notes += encoding_note(encoding, text.split("\n", 200)[:200])
+    notes += encoding_note(None, encoding, text.split("\n", 200)[:200])
     if text.lstrip().lower().startswith(("<!doctype html", "version https://git-lfs")):
         raise FlatwordsError(f"{path} is a web page or a Git LFS pointer. Download the file itself.")
     if VECTOR_ROW.search(text.partition("\n")[0], endpos=1000):

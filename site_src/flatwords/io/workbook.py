@@ -16,6 +16,8 @@ MAX_UNPACKED_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a sheet or one line of a list, as text."""
+
     line: int
     cells: tuple[str, ...]
     bold: bool = False

@@ -8,9 +8,9 @@ from typing import Any
 
 from flatwords.config.report import Experiment
 from flatwords.errors import FlatwordsError
+from flatwords.io.catalogue import Source
 from flatwords.io.read import read_source
 from flatwords.io.selection import Selection
-from flatwords.io.sources import Source
 from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
 from flatwords.pipeline.jobs import ExperimentTask

@@ -35,6 +35,8 @@ TABLES = {
     "a title and empty rows": "My vectors,,,,\n,,,,\n" + NAMED.to_csv(index=False) + ",,,,\n\n",
     "trailing separators": NAMED.to_csv(index=False, lineterminator="\n").replace("\n", ",\r\n"),
     "UTF-16": NAMED.to_csv(index=False, sep="\t").encode("utf-16"),
+    "in a code fence": f"```\n{NAMED.to_csv(index=False)}```",
+    "above a total": pd.concat([WIDE, WIDE.sum().to_frame("Total").T]).to_csv(),
     "lists": WHOLE.to_csv(),
     "lists between tabs": WHOLE.to_csv(sep="\t"),
     "arrays over several lines": WHOLE.assign(
@@ -350,3 +352,22 @@ def test_what_pandas_writes_comes_back(tmp_path_factory, name, texts, matrix, li
     vectors = read_vectors(path)
     assert_holds(vectors, ROW_NAMES, matrix)
     assert (vectors.labels, vectors.groups) == ([" ".join(text.split()) for text in texts], list("aabbb"))
+
+
+def test_a_last_row_for_the_word_total_is_data(tmp_path):
+    words = [*WORDS[:-1], "total"]
+    assert read(tmp_path, "v.csv", WIDE.set_axis(words).to_csv()).words == words
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("```\na\nb\nc\nd\ne\n```\n", "a b c d e"),
+        ("a\nb\nc\nd\n```\n", "a b c d ```"),
+        ("a\nb\n0\nnan\n1.5\n", "a b 0 nan 1.5"),
+    ],
+)
+def test_labels_that_look_like_a_fence_or_like_numbers_under_a_header(tmp_path, text, labels):
+    np.save(tmp_path / "v.npy", MATRIX)
+    save(tmp_path, "v.labels.txt", text)
+    assert read_vectors(tmp_path / "v.npy").words == labels.split()

@@ -34,6 +34,7 @@ def is_binary(start: bytes) -> bool:
 
 
 def binary_rows(path: Path, stream: IO[bytes]) -> Rows:
+    """Open a file that `is_binary` has recognised."""
     promised, dims = map(int, stream.readline().split())
     withheld: Counter[str] = Counter()
     return Rows(

@@ -41,10 +41,12 @@ class _Model:
 
 
 def is_fasttext(start: bytes) -> bool:
+    """Tell a fastText model by its first bytes."""
     return start.startswith(MAGIC) or bool(EARLY_MODEL.match(start))
 
 
 def fasttext_rows(path: Path, file: IO[bytes]) -> Rows:
+    """Open a model. Only the rows of the words that are parsed are read from the disk."""
     from gensim.models.fasttext import ft_ngram_hashes
 
     data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,8 @@ from flatwords.io.joins import join, unmatched
 from flatwords.io.roles import (
     WORDS_IN_HEADER,
     chosen_columns,
+    fill_id,
     fill_roles,
-    find_id,
     has_words_in_header,
     locate,
     read_columns,
@@ -26,7 +27,6 @@ from flatwords.io.roles import (
 from flatwords.io.rows import Record, Rows, array_parser, array_records
 from flatwords.io.signatures import table_by_name
 from flatwords.io.tables import Table, read_table
-from flatwords.io.text import encoding_note
 
 LOCAL_MARKS = str.maketrans(",−\r\n", ".-  ")
 
@@ -43,8 +43,7 @@ def table_rows(table: Table, choices: Choices, *, settled: bool, labelled: bool)
     if not places:
         raise FlatwordsError(f"{path} holds no vectors. Export it again.")
     if labelled:
-        for key in filter(None, [find_id(columns)]):
-            key.roles.add("id")
+        fill_id(columns, ())
     elif not settled:
         fill_roles(path, columns, own)
     lengths = [len(cells) for row in table.sample[:, run].tolist() if (cells := _numbers(row)) is not None]
@@ -57,16 +56,11 @@ def table_rows(table: Table, choices: Choices, *, settled: bool, labelled: bool)
             for place, cells in zip(frame.index, frame[run].to_numpy(object).tolist(), strict=True):
                 yield "", place, cells if any(map(_is_filled, cells)) else None
 
-    def parse(records: list[Record]) -> np.ndarray:
-        return _parse(table, dims, records)
-
-    samples = [value for column in columns for value in column.values[:200]]
+    parse = partial(_parse, table, dims)
     rows = Rows(
         path, table.format, dims, records(), parse, table.unit, len(places), named=False, columns=columns
     )
-    rows.vector, rows.encoding = run_name(table, run), table.encoding
-    rows.notes += [f"{path.name}: {note}" for note in encoding_note(table.encoding, samples)]
-    return rows
+    return replace(rows, vector=run_name(table, run), encoding=table.encoding, notes=table.notes)
 
 
 def with_labels(rows: Rows, labels: Table, choices: Choices, *, settled: bool) -> Rows:
@@ -88,10 +82,10 @@ def with_labels(rows: Rows, labels: Table, choices: Choices, *, settled: bool) -
             f"has {rows.total:,} rows, so from line {min(count, rows.total or 0) + 1} on there is no partner. "
             'Give one label a line, in the same order. If the first line is a heading, make it "label".'
         )
-    samples = [value for column in columns for value in column.values[:200]]
-    notes = [f"{labels.path.name}: {note}" for note in encoding_note(labels.encoding, samples)]
     encoding = rows.encoding if labels.encoding == "utf-8" else labels.encoding
-    return replace(rows, columns=[*columns, *rows.columns], notes=[*rows.notes, *notes], encoding=encoding)
+    return replace(
+        rows, columns=[*columns, *rows.columns], notes=rows.notes + labels.notes, encoding=encoding
+    )
 
 
 def name_rows(rows: Rows) -> Rows:
@@ -125,8 +119,9 @@ def _with_right_header(table: Table, count: int) -> Table:
         # Several columns have a header by the Projector's rule, and pandas heads a lone one "0".
         if len(places) == count + 1 and not headed and (not lone or table.sample[0, 0] == "0"):
             return read_table(table.path, table.encoding, header=True)
-        if len(places) == count - 1 and headed and lone and not table_by_name(table.path):
-            return read_table(table.path, table.encoding, header=False)
+        if len(places) < count and lone and not table_by_name(table.path):
+            whole = read_table(table.path, table.encoding, header=False)
+            return whole if len(whole.texts([])[0]) == count else table
     return table
 
 
@@ -197,18 +192,10 @@ def _parse(table: Table, dims: int, records: list[Record]) -> np.ndarray:
             return np.array([cells for _, _, cells in records], np.float32).reshape(len(records), dims)
         except (ValueError, TypeError):
             records = [(name, place, [" ".join(map(str, _numbers(cells)))]) for name, place, cells in records]
-    lines = [
-        (
-            name,
-            place,
-            (
-                list_numbers(str(cells[0]))
-                if len(cells) == 1
-                else " ".join(map(str, cells)).translate(LOCAL_MARKS)
-            ),
-        )
-        for name, place, cells in records
-    ]
-    return parse_numbers(
-        table.path, dims, [(name, place, line.encode() + b"\n") for name, place, line in lines], table.unit
-    )
+
+    def spaced(cells: Sequence[Any]) -> bytes:
+        text = " ".join(map(str, cells))
+        return (list_numbers(text) if len(cells) == 1 else text.translate(LOCAL_MARKS)).encode() + b"\n"
+
+    lines = [(name, place, spaced(cells)) for name, place, cells in records]
+    return parse_numbers(table.path, dims, lines, table.unit)

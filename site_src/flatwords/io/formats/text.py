@@ -164,9 +164,8 @@ def _records(path: Path, lines: Iterable[Line], dims: int, promised: int | None)
         else:
             token, numbers = _split(line, dims)
         found += 1
-        if (
-            not numbers.endswith(b"\n") or numbers.isspace()
-        ):  # Wanted or not, it may be where a download broke.
+        # Wanted or not, it may be where a download broke.
+        if not numbers.endswith(b"\n") or numbers.isspace():
             _checked(path, dims, token.decode(errors="replace"), number, numbers)
         yield token, number, numbers
     check_complete(path, f"line {number}", found, promised)

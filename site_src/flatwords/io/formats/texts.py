@@ -16,7 +16,7 @@ from flatwords.io.roles import fill_text_roles, locate, read_columns
 from flatwords.io.rows import Record, Rows
 from flatwords.io.signatures import check_small_file, table_by_name
 from flatwords.io.tables import Table, in_memory, read_lines, read_table
-from flatwords.io.text import decode_text, encoding_note, find_encoding
+from flatwords.io.text import decode_text, find_encoding
 
 
 def texts_rows(source: Source, path: Path) -> Rows:
@@ -49,8 +49,7 @@ def texts_rows(source: Source, path: Path) -> Rows:
     rows = Rows(
         path, table.format, 1, records, embed, table.unit, len(places), collection=True, numbered=True
     )
-    notes = [f"{path.name}: {note}" for note in encoding_note(table.encoding, texts.values[:200])]
-    return replace(rows, columns=columns, encoding=table.encoding, notes=notes, empty_reason="no text")
+    return replace(rows, columns=columns, encoding=table.encoding, notes=table.notes, empty_reason="no text")
 
 
 def _folder_table(folder: Path, encoding: str | None) -> Table:

@@ -22,6 +22,8 @@ _STAND_INS = {256 + place: byte for place, byte in enumerate(sorted(set(range(25
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """A tokenizer's tokens."""
+
     tokens: dict[int, str]
     """As the tokenizer spells them, by row."""
     added: frozenset[int]

@@ -23,6 +23,7 @@ def decoded(records: Iterable[RawRecord], withheld: Counter[str]) -> Iterator[Re
 
 
 def check_complete(path: Path, where: str, found: int, promised: int | None) -> None:
+    """Refuse a file that has fewer rows than its header promises."""
     # Exporters often count the header or a padding row, so one row too few is no sign of damage.
     if promised is not None and found < promised - 1:
         raise FlatwordsError(
