@@ -57,8 +57,8 @@ def requests_of(page):
 
 
 def choose(frame, text):
-    frame.get_by_role("combobox", name="Find a").first.fill(text)
-    frame.get_by_role("option").filter(has_text=text).first.click()
+    frame.get_by_role("searchbox").fill(text)
+    frame.get_by_role("searchbox").press("Enter")
     expect(frame.locator(".map-word-head bdi")).to_have_text(text)
     expect(frame.locator(".map-fate li").first).to_be_visible()
 
@@ -92,14 +92,17 @@ def test_an_exported_map_works_and_its_texts_stay_text(exported, page):
     first_score = map_.locator(".map-score").text_content()
     map_.get_by_role("button", name="Random projection").click()
     expect(map_.locator(".map-score")).not_to_have_text(first_score)
-    for text in (TEXTS[0], TEXTS[3], TEXTS[6]):
-        choose(map_, text)
-    assert page.locator("img[onerror], a[href^=javascript]").count() == 0
     cells = {
         cell for row in csv.reader(io.StringIO(download(map_, "csv").decode("utf-8-sig"))) for cell in row
     }
     assert {TEXTS[0], f"'{TEXTS[2]}"} <= cells
     assert [cell for cell in cells if cell.startswith("=")] == []
+    map_.locator(".map-topics").get_by_role("button", name=TOPIC).click()
+    expect(map_.locator(".map-topic")).to_contain_text(TOPIC)
+    for text in (TEXTS[6], TEXTS[3], TEXTS[0]):
+        choose(map_, text)
+    expect(map_.locator(".map-details")).to_contain_text(starter.HOSTILE[0])
+    assert page.locator("img[onerror], a[href^=javascript]").count() == 0
     assert download(map_, "png").startswith(b"\x89PNG")
     assert asked == [address]
     assert serious_violations(page) == []

@@ -59,6 +59,7 @@ CHAPTERS = {
         "first",
         maps="'main'",
         noun="'text'",
+        large="true",
         caption="'See [more](more.html#grid), [others](https://example.org/a?b&c) and ![a dot](images/dot.svg).'",
     ),
     "more": "# More\n\n"

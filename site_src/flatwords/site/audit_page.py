@@ -14,6 +14,7 @@ from flatwords.figures.map.settings import opening
 from flatwords.figures.map.verdict import summarise
 from flatwords.figures.markup import environment
 from flatwords.formatting import number
+from flatwords.io.columns import is_numbered
 from flatwords.messages import message
 from flatwords.records import Map
 from flatwords.site.chapter import Figure
@@ -43,14 +44,22 @@ def verdict_text(audited: Map, noun: str) -> str:
 
 def audit_page(audited: Map, noun: str) -> str:
     """Return the map as a single file, under the short form of its verdict."""
+    points = audited.points
+    options = MapOptions(
+        maps="audit",
+        noun=noun,
+        large=bool(audited.topics and audited.topics["levels"]),
+        colour="group" if points["groups"] else "topic",
+        labels="labels" in points or not is_numbered(points["words"]),
+    )
     # `draw_figure` would load every kind of figure, and with them Altair, which takes seconds beside Jupyter.
-    options, choices = MapOptions(maps="audit", noun=noun), choose([audited], {}, None, {})
+    choices = choose([audited], {}, None, {})
     # With one map there are no controls to title, and this is all that a map asks of a report's results.
     plan = SimpleNamespace(blocked_words=frozenset())
     results = SimpleNamespace(shared={}, plan=plan, maps=lambda _: [audited])
     drawing = draw_map(options, results, choices, [Panel(opening(options, choices))])
-    findings = summarise(audited.points, audited.layout, noun)["findings"]
-    alt = message("audit.alt", count=len(audited.points["words"]), noun=noun)
+    findings = summarise(points, audited.layout, noun)["findings"]
+    alt = message("audit.alt", count=len(points["words"]), noun=noun)
     figure = Figure("map", 1, alt, escape(" ".join(_on_topics(audited))), "wide", drawing)
     title = message("audit.title")
     return single_file(figure, title, Settings(title=title), findings=findings)

@@ -69,9 +69,9 @@ def single_file(
     caption = _with_images(_relinked(figure.caption, address), images or {})
     assets = Assets()
     needs = page_assets([figure], assets)
-    carried = drawing.files | (
-        {assets.vega: assets.files[assets.vega].decode()} if needs["preload_vega"] else {}
-    )
+    carried = dict(drawing.files)
+    if assets.uses_vega(drawing.scripts):
+        carried[assets.vega] = assets.files[assets.vega].decode()
     return (
         environment("pages")
         .get_template("figure.html")
