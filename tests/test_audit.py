@@ -123,6 +123,7 @@ def test_it_writes_nothing_and_shares_no_index_or_vector(tmp_path, monkeypatch, 
     assert (list(tmp_path.iterdir()), capsys.readouterr().out) == ([], "")
     for page in (shown, audit.save("map.html").path.read_text("utf-8")):
         assert "row 60" in page
+        assert "from 12 dimensions to 2 by another tool." in page
         assert PRIVATE not in page
         assert [value for value in VECTORS[0] if f"{value:.5f}" in page] == []
     (tmp_path / "mine.html").write_text("Mine")

@@ -7,6 +7,7 @@ from typing import TypedDict
 from flatwords.figures.map.points import neighbour_count
 from flatwords.formatting import number, percent, rounded, significant, small_number
 from flatwords.messages import message
+from flatwords.pipeline.jobs import OWN_MAP
 from flatwords.records import Layout, Points
 
 # The least that earns "Mostly" and "Partly". Neighbours and groups are measured from chance (0) to the full space (1).
@@ -106,7 +107,9 @@ def _settings(points: Points, layout: Layout, noun: str, runs: Sequence[Layout])
     )
     dims = {"dims": number(points["dims"], 0), "map_dims": layout["dims"]}
     made = {"method": layout["title"], "count": len(points["words"]), "settings": settings}
-    sentences = [message("map.verdict.settings", noun=noun, **made, **dims)]
+    # Nothing is known of the method or the seed behind a layout that the author brings.
+    key = "map.verdict.settings_own" if layout["reducer"] == OWN_MAP else "map.verdict.settings"
+    sentences = [message(key, noun=noun, **made, **dims)]
     if len(runs) > 1:
         mean = fmean(fmean(run["kept"]) for run in runs)
         sentences.append(message("map.verdict.runs", count=len(runs), mean=number(mean, 1)))
