@@ -191,7 +191,10 @@ def test_after_many_moves_every_word_still_lists_exactly_those_within_its_limit(
     true = index.neighbours[:, :30]
     table = state.make_state(random.normal(size=(300, dims)) * 2 / dims, true)
     before, scratch = table.points.copy(), sweep.make_scratch(300)
-    settings, samples = plain_settings(300, annealing.LAST_WEIGHTS, 0.5), annealing.make_samples(dims, random)
+    settings, samples = (
+        plain_settings(300, np.array(annealing.THOROUGH.weights[1]), 0.5),
+        annealing.make_samples(dims, random),
+    )
     for turn in range(10):
         draws = sweep.RandomDraws(
             np.arange(300), true[:, turn].astype(np.int64), samples, random.integers(0, 999, 300)

@@ -8,12 +8,15 @@ spaces that flatten well and from those that do not.
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.utils.extmath import randomized_svd
 
-from flatwords.neighbours import NeighbourIndex
+from flatwords.neighbours import NeighbourIndex, row_blocks
 
 TINY = 1e-12
 WEAKEST = 0.15
 """Below this correlation the log goes on as a straight line, so that its slope stays finite."""
+COMPONENTS = 32
+SAMPLE_SIZE = 4000
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class CorrelationTerm:
         terms = [np.full_like(squares, -ratio / 2), self.excess_squares, towards - ratio * away]
         return np.column_stack(terms) / max(covariance, WEAKEST * variance**0.5)
 
+    def reordered(self, order: np.ndarray) -> "CorrelationTerm":
+        """Return the term for the same points in another order."""
+        return CorrelationTerm(self.vectors[order], self.excess_squares[order])
+
     def gradient(self, points: np.ndarray) -> np.ndarray:
         """The gradient of n/2 times the log of the correlation."""
         centred = points - points.mean(axis=0)
@@ -51,7 +58,8 @@ class CorrelationTerm:
 
 def make_correlation_term(index: NeighbourIndex) -> CorrelationTerm:
     """Precompute the moments of the full space that the correlation needs."""
-    vectors = _clip_outliers(index.vectors)
+    vectors = index.vectors - np.median(index.vectors, axis=0)
+    _clip_outliers(vectors, _outlier_limit(vectors))
     vectors -= vectors.mean(axis=0)
     # Fourth powers of very long or very short vectors would leave float32's range.
     vectors /= np.abs(vectors).max() or 1
@@ -62,14 +70,39 @@ def make_correlation_term(index: NeighbourIndex) -> CorrelationTerm:
     return CorrelationTerm(vectors / deviation**0.5, (squares - squares.mean()) / deviation)
 
 
-def _clip_outliers(vectors: np.ndarray) -> np.ndarray:
+def make_compact_term(index: NeighbourIndex, random: np.random.Generator) -> CorrelationTerm:
+    """The same for a large map, keeping only each vector's length and its leading principal components.
+
+    The map follows no other direction enough to matter, and a copy of the whole vectors could take gigabytes.
+    """
+    sample = index.vectors[random.permutation(len(index))[:SAMPLE_SIZE]]
+    middle = np.median(sample, axis=0)
+    sample -= middle
+    limit = _outlier_limit(sample) or 1.0
+    _clip_outliers(sample, limit)
+    mean = sample.mean(axis=0)
+    sample -= mean
+    axes = randomized_svd(sample, min(COMPONENTS, sample.shape[1]), n_iter=2, random_state=0)[2].T
+    vectors, squares = np.empty((len(index), axes.shape[1]), np.float32), np.empty(len(index), np.float32)
+    for block in row_blocks(*index.vectors.shape):
+        offsets = index.vectors[block] - middle
+        _clip_outliers(offsets, limit)
+        offsets -= mean
+        vectors[block], squares[block] = offsets @ axes, np.einsum("ij,ij->i", offsets, offsets)
+    vectors -= vectors.mean(axis=0)
+    deviation = (_pair_variance(squares, vectors.T @ vectors / len(vectors)) + TINY) ** 0.5
+    return CorrelationTerm(vectors / deviation**0.5, (squares - squares.mean()) / deviation)
+
+
+def _outlier_limit(offsets: np.ndarray) -> float:
+    return 1.5 * np.quantile(np.linalg.norm(offsets, axis=1), 0.95)
+
+
+def _clip_outliers(offsets: np.ndarray, limit: float) -> None:
     """Shorten far outliers, which would dominate the correlation and be placed far from all else."""
-    offsets = vectors - np.median(vectors, axis=0)
     lengths = np.linalg.norm(offsets, axis=1)
-    limit = 1.5 * np.quantile(lengths, 0.95)
     far = lengths > limit
     offsets[far] *= (limit / lengths[far])[:, None]
-    return offsets
 
 
 def _pair_variance(squares: np.ndarray, spread: np.ndarray) -> float:

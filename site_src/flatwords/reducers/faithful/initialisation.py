@@ -36,7 +36,7 @@ def initial_map(index: NeighbourIndex, dims: int, random: np.random.Generator) -
     # The compiled loops always see three axes, so they are compiled once. A flat map's third stays zero.
     space = np.zeros((count, 3), np.float32)
     points = space[:, :dims]
-    points += _initial_view(correlation.vectors, dims, random)
+    points += initial_view(correlation.vectors, dims, random)
     points /= points[:, 0].std() or 1
     velocity = np.zeros_like(points)
     for step in range(STEPS):
@@ -68,7 +68,7 @@ def _global_force(correlation: CorrelationTerm, points: np.ndarray) -> np.ndarra
     return np.clip(force, -0.1, 0.1)
 
 
-def _initial_view(centred: np.ndarray, dims: int, random: np.random.Generator) -> np.ndarray:
+def initial_view(centred: np.ndarray, dims: int, random: np.random.Generator) -> np.ndarray:
     """A random view, turned most of the way to the principal components. It differs with the seed."""
     view = random.standard_normal((len(centred), dims), np.float32)
     for _ in range(12):
