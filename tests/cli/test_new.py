@@ -100,7 +100,7 @@ def test_a_files_words_cannot_send_commands_to_the_terminal(capsys):
         ("--vectors bare.npy --words list.txt", "Give --labels"),
         ("--words list.txt --top 9", "Leave one out"),
         ("--top 0", "at least 5"),
-        ("--vectors glove --top 20001", "20,000"),
+        ("--vectors glove --top 1000001", "1,000,000"),
         ("--coords short.csv", "--vectors"),
         ("--vectors fruit.txt --coords short.csv", "does not name them"),
         ("--vectors fruit.txt --words list.txt --coords short.csv", "out of step"),

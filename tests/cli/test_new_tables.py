@@ -76,9 +76,11 @@ def test_rows_left_out_are_counted_in_the_terminal_and_the_site(capsys):
 
 
 def test_a_collection_past_the_limit_is_refused_with_the_way_out(capsys):
-    np.save("v.npy", np.ones((20_001, 2), np.float16))
+    np.save("v.npy", np.ones((1_000_001, 2), np.float16))
     assert flatwords("new", "report", "--vectors", "v.npy") == 1
-    assert "20,001 rows, and a map holds at most 20,000. Choose some with --top" in capsys.readouterr().err
+    assert (
+        "1,000,001 rows, and a map holds at most 1,000,000. Choose some with --top" in capsys.readouterr().err
+    )
 
 
 def test_a_layout_in_another_order_is_joined_and_may_plot_only_some_rows():

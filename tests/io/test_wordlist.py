@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.wordlist import MAX_WORDS, read_word_list
+from flatwords.io.wordlist import read_word_list
 from flatwords.resources import resource
 
 WORDS = ("cat", "dog", "ice cream", "café")
@@ -261,10 +261,11 @@ def test_addresses_are_neither_words_nor_groups(read, header):
     assert "@" not in str((found.words, found.groups))
 
 
-def test_the_limit(read):
-    words = "\n".join(f"w{number}" for number in range(MAX_WORDS))
-    assert len(read(words).words) == MAX_WORDS
-    with pytest.raises(FlatwordsError, match=r"20,001 words.*at most 20,000"):
+def test_the_limit(read, monkeypatch):
+    monkeypatch.setattr("flatwords.io.wordlist.MAX_WORDS", 2000)
+    words = "\n".join(f"w{number}" for number in range(2000))
+    assert len(read(words).words) == 2000
+    with pytest.raises(FlatwordsError, match=r"2,001 words.*at most 2,000"):
         read(words + "\nmore")
 
 

@@ -109,7 +109,7 @@ def _read_rows(path: Path, encoding: str | None, notes: list[str]) -> list[Row]:
         raise FlatwordsError(f"{path} is a web page or a Git LFS pointer. Download the file itself.")
     if VECTOR_ROW.search(text.partition("\n")[0], endpos=1000):
         raise FlatwordsError(f"{path} holds vectors. Give it as --vectors, and a list of words as --words.")
-    if text.count("\n") > 10 * MAX_WORDS:  # Working out the form of so much would only delay the refusal.
+    if text.count("\n") > 2 * MAX_WORDS:  # Working out the form of so much would only delay the refusal.
         check_word_count(len(set(text.split("\n")) - {""}), str(path))
     return split_list(text)
 

@@ -52,6 +52,7 @@ LIBRARIES = (
     "openTSNE",
     "umap-learn",
     "numba",
+    "pynndescent",
     "scikit-network",
     "onnxruntime",
 )
