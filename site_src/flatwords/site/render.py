@@ -63,7 +63,7 @@ def render_site(chapters: list[Chapter], site: Settings) -> dict[str, bytes]:
             **shared,
         )
         for published in [dict(lazy.values()), *(figure.drawing.files for figure in figures)]:
-            files.update({path: text.encode() for path, text in published.items()})
+            files.update({path: text.encode() for path, text in published.items() if path not in files})
     return files | assets.files
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -30,6 +30,9 @@ from flatwords.site.names import chapter_names
 from flatwords.site.reads import Read, RecordingResults
 from flatwords.site.render import render_site
 
+LARGEST_CACHED = 40_000_000
+"""In characters."""
+
 
 @dataclass
 class _ChapterError(Exception):
@@ -37,6 +40,13 @@ class _ChapterError(Exception):
 
     page: Composed | None
     problems: list[str]
+
+
+@dataclass
+class _TooLargeError(Exception):
+    """Keeps a value out of the cache."""
+
+    value: Any
 
 
 def make_site(results: Results, site: Settings) -> dict[str, bytes]:
@@ -74,20 +84,21 @@ def compose_chapters(results: Results, code: str) -> tuple[list[Composed], list[
     state = results.digest()
 
     def draw(kind: str, options: dict[str, Any]) -> tuple[Drawing, list[Read]]:
-        def fresh() -> bytes:
+        def fresh() -> tuple[Any, list[Drawing]]:
             recording = RecordingResults(results, options)
-            return json_text([asdict(draw_figure(kind, options, recording)), recording.reads]).encode()
+            drawing = draw_figure(kind, options, recording)
+            return [asdict(drawing), recording.reads], [drawing]
 
-        drawing, reads = json.loads(cached([code, state, kind, options], fresh))
+        drawing, reads = _cached_unless_large([code, state, kind, options], fresh)
         return Drawing(**drawing), [tuple(read) for read in reads]
 
-    def composed(name: str, path: Path) -> bytes:
+    def composed(name: str, path: Path) -> tuple[Any, list[Drawing]]:
         found: list[str] = []
         bound = bind(read_text(path), str(path), names, found)
         page = compose(name, bound, draw) if bound else None
         if found or not page:
             raise _ChapterError(page, found)
-        return json_text(asdict(page)).encode()
+        return asdict(page), [figure.drawing for figure in page.chapter.figures]
 
     problems: list[str] = []
     names = chapter_names(results)
@@ -96,11 +107,29 @@ def compose_chapters(results: Results, code: str) -> tuple[list[Composed], list[
     for name, path in _chapter_pages(results.report).items():
         key = [shared_key, digest(bytes(path)), content_digest(path)]
         try:
-            pages.append(_restored(json.loads(cached(key, partial(composed, name, path)))))
+            pages.append(_restored(_cached_unless_large(key, partial(composed, name, path))))
         except _ChapterError as error:
             pages += [error.page] if error.page else []
             problems += error.problems
     return pages, problems
+
+
+def _cached_unless_large(key: Any, make: Callable[[], tuple[Any, list[Drawing]]]) -> Any:
+    """Cache as JSON the value that `make` returns, unless the drawings in it have large files.
+
+    Figures of the same rows share their files in memory. Read back from the cache, each would have its own copy.
+    """
+
+    def small() -> bytes:
+        value, drawings = make()
+        if sum(len(text) for drawing in drawings for text in drawing.files.values()) > LARGEST_CACHED:
+            raise _TooLargeError(value)
+        return json_text(value).encode()
+
+    try:
+        return json.loads(cached(key, small))
+    except _TooLargeError as error:
+        return error.value
 
 
 def _shared_key(results: Results, code: str) -> list[str]:

@@ -4,7 +4,7 @@
   const HALF_EXTENT = 1.1;
   const PAN_LIMIT = 1.25;
   const HOME = Object.freeze({ zoom: 1, x: 0, y: 0, yaw: 0, pitch: 0 });
-  const MOST_ZOOM = 200;
+  const MOST_ZOOM = 1000;
 
   const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
