@@ -58,8 +58,9 @@ def _build(request: Request) -> Outcome:
     output = request.output.resolve()
     with _one_build_at_a_time(report.content.resolve(), output):
         claim(output, report.content)
-        correct_old_chapters(report)
-        results = upgrade_copies(load_results(report, request.data), request.data)
+        results = load_results(report, request.data)
+        correct_old_chapters(results)
+        results = upgrade_copies(results, request.data)
         site = _site_settings(results.report, request)
         computed = []
         if request.saved_only:
@@ -88,7 +89,7 @@ def check(request: Request) -> list[str]:
     """Say how the results or the site are behind their sources. Writes nothing, and downloads nothing."""
     report = load_report(request.folder)
     results = load_results(report, request.data, remember=False)
-    if any(saved.path is None for saved in results.saved.values()):
+    if results.converted:
         return ["the results are in the format of an earlier Flatwords, which a build converts"]
     if reasons := _reasons(results, pending_jobs(results)):
         return reasons

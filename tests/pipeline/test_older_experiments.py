@@ -69,3 +69,13 @@ def test_the_page_on_two_models_gains_its_warning_and_keeps_the_authors_words(re
     assert "50-changes.md now warns" in capsys.readouterr().out
     computed(report)
     assert "warns" not in capsys.readouterr().out
+
+
+def test_a_comment_that_0_1_printed_is_hidden_and_a_later_one_is_refused(report):
+    chapter = report / "content/chapters/50-changes.md"
+    edit(chapter, "for that we need no map.", "for that we need no map. {# To do #} `{# shown #}`")
+    computed(report)
+    assert "we need no map. {# shown #}" in " ".join(page(report, "changes").split())
+    edit(chapter, "<!-- To do -->", "{# To do #}")
+    with pytest.raises(FlatwordsError, match="would be printed"):
+        computed(report)

@@ -60,6 +60,11 @@ class Results:
     _experiments: dict[tuple[str, str], Any] = field(default_factory=dict)
     _reducer_titles: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def converted(self) -> bool:
+        """Whether some results were read from an earlier format, and have yet to be saved in this one."""
+        return any(saved.path is None for saved in self.saved.values())
+
     def matches_inputs(self, job: Job) -> bool:
         """Tell whether a job has a result, made from the results that are saved for its needs."""
         if not self.saved.keys() >= {job.key, *job.needs}:

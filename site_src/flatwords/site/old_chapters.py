@@ -1,9 +1,13 @@
-"""Correcting the page on two models in a report that 0.1 started, which took every difference for a change."""
+"""Correcting chapters that were written for 0.1, which took every difference for a change and printed comments."""
 
-from flatwords.config.report import Report
+import re
+
 from flatwords.files import keep_original, read_text, write_whole
+from flatwords.pipeline.view import Results
 from flatwords.site.inputs import chapter_files
 
+# The space tells it from a heading's {#id}. Code, in which it is meant to show, is matched first and left alone.
+JINJA_COMMENT = re.compile(r"(?s)```.*?```|`[^`\n]*`|\{#(\s.*?)#\}")
 OLD_CAVEAT = (
     "Some difference is normal: even one method, trained twice on the same text, "
     "gives somewhat different lists."
@@ -23,15 +27,18 @@ CORRECTIONS = {
 }
 
 
-def correct_old_chapters(report: Report) -> None:
-    """Replace 0.1's sentences in a chapter that still has its caveat. The author's own stay, and so does a copy."""
-    for path in chapter_files(report):
-        if OLD_CAVEAT.encode() not in path.read_bytes():
-            continue
-        text, kept = read_text(path), keep_original(report.content.parent, path)
-        for old, new in CORRECTIONS.items():
+def correct_old_chapters(results: Results) -> None:
+    """In the build that converts a report's results, correct its chapters. Each original is kept."""
+    if not results.converted:
+        return
+    for path in chapter_files(results.report):
+        text = original = read_text(path)
+        for old, new in CORRECTIONS.items() if OLD_CAVEAT in original else ():
             text = text.replace(old, new)
-        write_whole(path, text)
-        print(
-            f"{path} now warns that two models can differ by noise alone. The original is {kept}.", flush=True
-        )
+        changes = ["warns that two models can differ by noise alone"] * (text != original)
+        hidden = JINJA_COMMENT.sub(lambda found: f"<!--{found[1]}-->" if found[1] else found[0], text)
+        changes += ["hides its {# comments #}"] * (hidden != text)
+        if changes:
+            kept = keep_original(results.report.content.parent, path)
+            write_whole(path, hidden)
+            print(f"{path} now {' and '.join(changes)}. The original is {kept}.", flush=True)
