@@ -26,7 +26,9 @@ def pytest_collection_modifyitems(items):
 def browser(unavailable):
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
-        program = shutil.which("chromium") or playwright.chromium.executable_path
+        # The headless shell is the same engine without the browser's windows, and takes half the time.
+        installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        program = installed or playwright.chromium.executable_path
         if not Path(program).exists():
             unavailable("install Chromium, or run: playwright install chromium")
         yield playwright.chromium.launch(executable_path=program)
