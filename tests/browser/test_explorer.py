@@ -282,11 +282,12 @@ def test_five_rows_are_enough(visit):
     )
 
 
-def test_sentences_are_read_whole_and_a_repeated_one_by_its_id(visit):
+def test_sentences_are_read_whole_and_a_repeated_one_by_its_row(visit):
     figure = press(visit("sentences"), "My list")
-    paste(figure, "\n".join([*SENTENCES[:5], "s12", "Nothing like it"]))
-    assert [row["word"] for row in table_of(figure)] == ["s0", "s1", "s2", "s3", "s4", "s12"]
-    expect(figure.locator(".explorer-missing")).to_have_text("Not here: Nothing like it.")
+    paste(figure, "\n".join([*SENTENCES[:5], "row 13", "s12", "Nothing like it"]))
+    assert [row["word"] for row in table_of(figure)] == [f"row {row}" for row in (1, 2, 3, 4, 5, 13)]
+    # The file's ids are private, so the page does not know them.
+    expect(figure.locator(".explorer-missing")).to_have_text("Not here: s12, Nothing like it.")
     enter(enter(press(figure, "Sums"), "Add", SENTENCES[3]), "Subtract", SENTENCES[4])
     expect(figure.locator("[data-rule=allowed] bdi").first).to_contain_text("Sentence 3")
     assert sideways_scroll(figure.page) == 0

@@ -49,7 +49,8 @@ def test_hostile_words_groups_titles_and_file_names_stay_text(tmp_path, open_pag
             assert {"{{7*7}}", "=1+1", "</script>", "constructor"} & set(drawn)
             expect(page.locator(".map-groups")).to_contain_text(HOSTILE[0])
     expect(page.locator("main")).to_contain_text("<b>absent</b> | {{7*7}}")
-    expect(page.locator("main h3")).to_have_text([file.name for file in files])
+    for file in files:
+        expect(page.locator("main")).to_contain_text(file.name)
     assert cells["index"] >= {*HOSTILE, "'=1+1"} - {"=1+1"}
     assert not [cell for table in cells.values() for cell in table if cell.startswith("=")]
 

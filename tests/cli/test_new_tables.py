@@ -143,6 +143,7 @@ def test_a_marker_in_every_unused_column_row_and_file_is_in_nothing_staged(kind,
     pd.DataFrame({**private, **key, **shown, "embedding": MATRIX.tolist()}).to_csv("report/export.csv")
     listed = pd.DataFrame({**private, **key, "topic": KINDS, "embedding": MATRIX.tolist()})[:50]
     if kind == "vocabulary":
+        listed = listed.astype(object)
         listed.loc[50] = ["", "", "pomegranate", "", ""]
     listed.to_csv("report/list.csv", index=False)
     with pd.ExcelWriter("report/plot.xlsx") as book:

@@ -144,7 +144,7 @@ def test_a_changed_picture_is_published_and_a_withdrawn_one_is_not(report):
 
 
 def test_a_source_stays_private_even_if_it_is_also_named_as_a_list(report):
-    edit(report / "content/report.toml", "format = 1", 'format = 1\nblocked_words = "my [best] model.txt"')
+    edit(report / "content/report.toml", "format = 2", 'format = 2\nblocked_words = "my [best] model.txt"')
     flatwords("build", report)
     append(report / ".gitignore", "!/content/\n")
     assert "content/my [best] model.txt" not in staged(report)

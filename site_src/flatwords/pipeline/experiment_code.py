@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any, TypedDict
@@ -105,6 +106,7 @@ def how_to_supply(report: Report, code: ExperimentCode) -> str:
         )
     known = [
         *built_in_methods(),
+        *get_close_matches(code.method, MOVED),
         *(name.replace("_", "-") for name in _python_files(report) if "." not in name),
     ]
     return f'There is no method "{code.method}" and no file {code.path}. {suggestion(code.method, known)}'
