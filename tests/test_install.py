@@ -53,8 +53,11 @@ def test_the_workflow_runs_the_readmes_two_commands():
         assert command.replace("python3", "py -3.13").replace(".venv/bin/", ".venv\\Scripts\\") in workflow
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git_url"])
-def test_new_and_build_work_once_installed(origin, request, tmp_path):
+@pytest.mark.parametrize(
+    ("origin", "language", "texts"),
+    [("wheel", "de", ["Inhalt", "Jedes Wort ist"]), ("git_url", "en", ["Contents", "Each word is"])],
+)
+def test_new_and_build_work_once_installed(origin, language, texts, request, tmp_path):
     target = tmp_path / "installed"
     python(
         "-m",
@@ -71,11 +74,12 @@ def test_new_and_build_work_once_installed(origin, request, tmp_path):
     assert python("-c", where, **elsewhere).strip() == str(target / "flatwords")
     assert list(target.glob("bin/flatwords*"))
 
-    python("-m", "flatwords", "new", "my report", "--top", "30", **elsewhere)
+    python("-m", "flatwords", "new", "my report", "--top", "30", "--language", language, **elsewhere)
     report = tmp_path / "my report"
     change(report, reducers='["pca"]')
     python("-m", "flatwords", "build", "my report", **elsewhere)
-    assert "WikiText-2 skip-gram" in page_text(report / "output/index.html")
+    page = page_text(report / "output/index.html")
+    assert "WikiText-2 skip-gram" in page and all(text in page for text in texts)
     assert (report / ".github/workflows/pages.yml").is_file()
     assert "data-embed" in (report / "output/index.html").read_text("utf-8")
     if origin == "wheel":

@@ -35,7 +35,7 @@ RELEASED = [
 @pytest.mark.parametrize(("sentence", "why"), RELEASED)
 def test_a_sentence_saved_by_the_first_release_becomes_a_code_that_reads_as_it_did(sentence, why):
     assert _as_reason(sentence) == why
-    assert sentence[-20:] in explain(why)
+    assert sentence.replace("word", "row")[-20:] in explain(why)
 
 
 def test_every_reason_is_tried_above():
@@ -51,14 +51,14 @@ def test_results_hold_codes_while_pages_and_downloads_have_sentences(tmp_path):
     home = "# Home\n\n{{ maps.other.one.lle.failure }}\n\n{{ maps.other.one.points.unscored.kept_30 }}\n"
     folder = write_report(tmp_path, settings, index=home)
     computed(folder)
-    failure = "With 20 words, its n_neighbors can be 19 at most, not 50."
+    failure = "With 20 rows, its n_neighbors can be 19 at most, not 50."
     page = (folder / "output/index.html").read_text(encoding="utf-8")
-    assert failure in page and "It needs at least 32 words." in page
+    assert failure in page and "It needs at least 32 rows." in page
 
     def joined(pattern):
         return "".join(path.read_text(encoding="utf-8") for path in folder.glob(pattern))
 
     saved, downloads = joined("content/results/*/*.json"), joined("output/data/**/*.json")
-    for sentence in (failure, "It needs at least 32 words.", "It learns from SimLex-999"):
+    for sentence in (failure, "It needs at least 32 rows.", "It learns from SimLex-999"):
         assert sentence in downloads and sentence not in saved
     assert "$reason" in saved and "$reason" not in downloads

@@ -4,6 +4,7 @@ The key "map.kept" names the entry `kept` of templates/messages/en/map.toml, or 
 """
 
 import re
+from functools import cache
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -49,8 +50,12 @@ def with_noun(text: str, noun: str) -> str:
 
 def stock(text: str) -> str:
     """Translate a title, credit or default that Flatwords supplies in English. Any other text is returned as it is."""
-    keys = (key for key, entry in english().items() if entry == text and key.startswith("stock."))
-    return next(map(message, keys), text)
+    return message(_stock_keys()[text]) if text in _stock_keys() else text
+
+
+@cache
+def _stock_keys() -> dict[str, str]:
+    return {str(text): key for key, text in english().items() if key.startswith("stock.")}
 
 
 def _plural_form(forms: dict[str, str], count: Any) -> str:

@@ -116,7 +116,7 @@ def test_methods_that_fail_say_why_and_the_next_takes_the_headline():
 def test_vectors_that_are_all_the_same():
     np.save("same.npy", np.ones((8, 3)))
     pages = built_pages(report("--vectors", "same.npy"))
-    assert "Every word has the same vector" in pages["maps"]
+    assert "Every row has the same vector" in pages["maps"]
     assert "nothing to divide" in pages["clusters"]
 
 

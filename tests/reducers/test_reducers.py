@@ -122,7 +122,7 @@ def test_named_words_fix_the_signs_of_the_axes():
 
 def test_a_default_shrinks_to_fit_but_a_given_value_is_never_changed():
     assert resolve_settings(REDUCERS["tsne"], {}, 10)["perplexity"] == 3
-    with pytest.raises(FlatwordsError, match=r"t-SNE made no map\. With 10 words, .* 3 at most, not 30\."):
+    with pytest.raises(FlatwordsError, match=r"t-SNE made no map\. With 10 rows, .* 3 at most, not 30\."):
         flatwords.project(clustered(10)[0], perplexity=30)
     with pytest.raises(FlatwordsError, match="stands aside above 3,000"):
         flatwords.project(clustered(3001)[0], "isomap")
