@@ -55,7 +55,10 @@ def test_the_workflow_runs_the_readmes_two_commands():
 
 @pytest.mark.parametrize(
     ("origin", "language", "texts"),
-    [("wheel", "de", ["Inhalt", "Jedes Wort ist"]), ("git_url", "en", ["Contents", "Each word is"])],
+    [
+        ("wheel", "de", ["Inhalt", "Jedes Wort ist", "Diese Karte bewahrt"]),
+        ("git_url", "en", ["Contents", "Each word is", "This map keeps"]),
+    ],
 )
 def test_new_and_build_work_once_installed(origin, language, texts, request, tmp_path):
     target = tmp_path / "installed"
@@ -84,5 +87,5 @@ def test_new_and_build_work_once_installed(origin, language, texts, request, tmp
     assert "data-embed" in (report / "output/index.html").read_text("utf-8")
     if origin == "wheel":
         python("-c", EXPORT_AND_AUDIT, **elsewhere)
-        for name in ("first-map.html", "audit.html"):
-            assert "This map keeps" in page_text(tmp_path / name)
+        assert texts[-1] in page_text(tmp_path / "first-map.html")
+        assert "This map keeps" in page_text(tmp_path / "audit.html")

@@ -51,7 +51,9 @@ def catalogue():
 
 
 A, B, C = map(pseudo, ("alpha", "beta", "gamma"))
-WORDS = [pseudo(first + second + "o") for first in "abc" for second in string.ascii_lowercase[:20]]
+WORDS = [
+    f"{subject} {pseudo(letter + subject)}" for letter in string.ascii_lowercase[:20] for subject in (A, B, C)
+]
 ROWS = [
     {A: name, C: step, "_": name == A} | ({B: value} if value else {})
     for name, value in [(A, 0.645), (B, 12345.5), (C, None)]
@@ -168,7 +170,10 @@ WORK = """async (figure, words) => {
 def site(tmp_path_factory, serve):
     folder = tmp_path_factory.mktemp("pseudo")
     vectors, groups = clustered(len(WORDS), clusters=3, noise=0.1)
-    leading = [(word if row != 1 else "", (A, B, C)[groups[row]], row / 4) for row, word in enumerate(WORDS)]
+    leading = [
+        (word if row != 1 else "", (A, B, C)[groups[row]], f"{row // 4},{row % 4}")
+        for row, word in enumerate(WORDS)
+    ]
     write_table(folder / "rows.csv", ["text", "group", C], leading, vectors)
 
     def fence(kind, options):
