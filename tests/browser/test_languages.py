@@ -60,7 +60,7 @@ ROWS = [
     for step in (0.5, 1.5, 2.5, 3.5, 4.5)
 ]
 FIGURES = {
-    "map": {"maps": "main", "word": "row 1", "controls": ["reducer", "dims"]},
+    "map": {"maps": "main", "word": "row 1", "controls": ["reducer", "dims", "seed"]},
     "map-grid": {"maps": "main", "panels": "reducer"},
     "explorer": {"maps": "main"},
     "topics": {"maps": "main", "map": "#map"},
@@ -89,6 +89,7 @@ spaces = "one"
 words = "all"
 reducers = ["pca", "random"]
 dims = [2, 3]
+seeds = [0, 1]
 topics = true
 publish_vectors = true
 """

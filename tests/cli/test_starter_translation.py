@@ -46,7 +46,7 @@ def test_prose_is_told_from_logic():
 
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_every_passage_has_a_translation(name, german):
-    # A passage that starts inside a tag or a figure's option leaves its punctuation behind.
+    # The marks that a passage holds are kept, so that what is left can still be told from logic.
     emptied = {english: "".join(re.findall(r"^:::.*?\w+|\{%.*?%\}", english)) for english in german}
     assert prose(translated(CHAPTERS[name], emptied)) == []
 

@@ -22,7 +22,7 @@ POINTS_BY_ROW = ("words", "labels", "groups", "kmeans", "to_centre", "neighbours
 
 def download_files(results: Results, code: str) -> dict[str, bytes]:
     """Return the files under data/ by path. `code` is the hash from `code_digest`, for the cache's keys."""
-    files = {}
+    files: dict[str, bytes] = {}
     for study, maps in results.plan.studies.items():
         for planned in maps:
             inputs = [results.saved[key].checksum for key in (planned.points, planned.layout)]

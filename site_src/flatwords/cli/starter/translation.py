@@ -12,7 +12,7 @@ from flatwords.resources import resource
 
 def passages(noun: str) -> dict[str, str]:
     """Return the current language's translations by their English text. It may have none."""
-    found = {}
+    found: dict[str, str] = {}
     for path in language_files(current_language().tag, resource("templates/starter"), ".po"):
         with path.open("rb") as file:
             found |= {str(one.id): with_noun(str(one.string), noun) for one in read_po(file) if one.id}

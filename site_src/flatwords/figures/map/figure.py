@@ -65,7 +65,7 @@ def facet_label(facet: str, options: MapOptions, choices: Choices) -> str:
         return options.titles[facet]
     if facet == "space" and choices.maps[choices.first].points["metric"] != "cosine":
         return message("map.facet.data")
-    if facet in ("reducer", "space", "dims"):
+    if facet in ("reducer", "space", "dims", "seed"):
         return message(f"map.facet.{facet}")
     return facet.replace("_", " ").capitalize()
 

@@ -103,7 +103,7 @@ def _distances(points: Points, layout: Layout, noun: str) -> Finding:
 def _settings(points: Points, layout: Layout, noun: str, runs: Sequence[Layout]) -> str:
     settings = message("page.list.between_settings").join(
         message("map.setting", name=name, value=significant(value, 4) if isinstance(value, float) else value)
-        for name, value in {**layout["params"], "seed": layout["seed"]}.items()
+        for name, value in {**layout["params"], message("map.seed"): layout["seed"]}.items()
     )
     dims = {"dims": number(points["dims"], 0), "map_dims": layout["dims"]}
     made = {"method": layout["title"], "count": len(points["words"]), "settings": settings}
