@@ -168,3 +168,12 @@ def test_only_a_long_loop_logs_its_progress(monkeypatch, caplog):
     monkeypatch.setattr(progress, "INTERVAL", 0)
     list(progress.counted("Slow", "ab"))
     assert [(one.step, one.done, one.total) for one in caplog.records] == [("Slow", 1, 2), ("Slow", 2, 2)]
+
+
+def test_an_audit_of_a_large_map_has_the_same_scores_and_every_row(make_large):
+    make_large(missed=[0])
+    vectors, groups = blobs()
+    audit = flatwords.audit(vectors, vectors[:, :2], groups=groups, metric="euclidean")
+    assert audit.scores == flatwords.score(vectors, vectors[:, :2], groups, metric="euclidean")
+    assert audit.scores["recall"] == pytest.approx(0.9)
+    assert audit.points.topic_1.notna().sum() == ROWS

@@ -1,6 +1,6 @@
 """Time `flatwords.audit` beside ZADU, on the same scores of the same layout.
 
-python tests/benchmarks/audit.py --data DIR --peers PYTHON [--rows 5000] [--runs 3]
+python tests/benchmarks/audit.py --data DIR --peers PYTHON [--rows 5000] [--runs 2]
 
 DIR holds banking77.csv.gz. PYTHON is the interpreter of another environment, which has zadu.
 Each run is a new process. The clock starts after the imports, and the best run counts.
@@ -60,6 +60,7 @@ separation = [
     {"id": "nh", "params": {"k": 10}},
     *({"id": "ivm", "params": {"measure": name}} for name in ("silhouette", "davies_bouldin")),
 ]
+ZADU(fidelity + separation, vectors[:500]).measure(coords[:500], groups[:500])  # Anything compiled is not timed.
 start()
 ranks, pairs, *rest = ZADU(fidelity + separation, vectors).measure(coords, groups)
 by_cluster = ZADU(separation, vectors).measure(coords, given["clusters"])
@@ -85,7 +86,7 @@ def main():
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--peers", required=True)
     parser.add_argument("--rows", type=int, default=5000)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=2)
     options = parser.parse_args()
     table = pd.read_csv(options.data / "banking77.csv.gz").sample(options.rows, random_state=0)
     # These have unit length, so ZADU's Euclidean distance ranks them as the cosine does.
