@@ -1,6 +1,7 @@
 """Telling the author what is being computed."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 LOG_SECONDS = 10
 """Where there is no terminal to draw a bar on, a long step prints a line this often."""
+COMPILING = "A method's first run after installing also compiles it, which can take a minute or two."
 
 
 class _StepHandler(logging.Handler):
@@ -36,19 +38,36 @@ def progress(total: int) -> Iterator[Callable[[str, float], None]]:
     """Yield a function to call with each finished result. A terminal also gets a bar that shows time passing."""
     print(f"Computing {total} result{'s' * (total != 1)}.", flush=True)
     with _bars() as (bars, show):
-        task = bars.add_task("Results", total=total)
+        task, active, ended = bars.add_task("Results", total=total), threading.Event(), threading.Event()
 
         def tell(name: str, seconds: float) -> None:
             bars.console.print(f"{seconds:6.1f} s  {name}", soft_wrap=True)
             bars.advance(task)
-            show("", 0, 0)
+            show_step("", 0, 0)
 
-        logger, handler = logging.getLogger("flatwords.progress"), _StepHandler(show)
+        def show_step(step: str, done: int, steps: int) -> None:
+            active.set()
+            show(step, done, steps)
+
+        def explain_waits() -> None:
+            started, why = monotonic(), COMPILING
+            while not ended.wait(LOG_SECONDS / 2):
+                if not active.is_set() and (why or not bars.console.is_terminal):
+                    bars.console.print(
+                        f"          Still computing, after {monotonic() - started:.0f} s. {why}",
+                        soft_wrap=True,
+                    )
+                    why = ""
+                active.clear()
+
+        threading.Thread(target=explain_waits, daemon=True).start()
+        logger, handler = logging.getLogger("flatwords.progress"), _StepHandler(show_step)
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)
         try:
             yield tell
         finally:
+            ended.set()
             logger.removeHandler(handler)
 
 
