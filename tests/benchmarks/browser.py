@@ -309,7 +309,8 @@ def compare_large(count, runs, peers, libraries):
         for name in peer_pages:
             usable = peer_loading(browser, base + name)
             print(
-                f"{f'DataMapPlot usable, {name}':<40}{usable:>8,.0f} ms {usable / ours['live']:>6.1f}x later"
+                f"{f'DataMapPlot usable, {name}':<40}{usable:>8,.0f} ms {usable / ours['live']:>6.1f}x later",
+                flush=True,
             )
 
 

@@ -30,7 +30,7 @@ def serving(folder):
 
         def do_GET(self):
             path = unquote(urlsplit(self.path).path)
-            file = (folder / path.removeprefix(SUB_PATH)).resolve()
+            file = (folder / path.replace("//", "/").removeprefix(SUB_PATH)).resolve()
             found = file.is_relative_to(folder) and file.is_file()
             file = file if found else folder / "404.html"
             body = _compressed(file.read_bytes() if file.is_file() else b"")

@@ -23,9 +23,14 @@
 
     /** The row whose dot or label is under a pixel, or else the nearest within some distance, or -1. */
     rowNear([x, y], within = Infinity) {
-      const { pixels, colouring, labels } = this.view.scene;
-      const cost = (dx, dy, row) => (colouring.ofRow[row] ? dx * dx + dy * dy : Infinity);
-      const nearest = map.geometry.lowestCost(pixels, [x, y], within ** 2, cost);
+      const { pixels, inFocus, labels } = this.view.scene;
+      let [nearest, least] = [-1, within ** 2];
+      // This runs at every move of the mouse, over as many as a million dots.
+      for (let at = 0; at < inFocus.length; at++) {
+        const dx = pixels[inFocus[at] * 3] - x;
+        const dy = pixels[inFocus[at] * 3 + 1] - y;
+        if (dx * dx + dy * dy < least) [nearest, least] = [inFocus[at], dx * dx + dy * dy];
+      }
       const onDot = Math.hypot(pixels[nearest * 3] - x, pixels[nearest * 3 + 1] - y) < ON_DOT;
       const label = labels.find(({ box }) => Math.abs(x - box[0]) < box[2] && Math.abs(y - box[1]) < box[3]);
       // In a crowd every pixel is on some dot, and a label is all that a reader can aim at.
@@ -80,9 +85,10 @@
           ? ahead + 2 * Math.abs(dx * down - dy * across)
           : Infinity;
       };
+      const fromMiddle = (dx, dy, row) => (colouring.ofRow[row] ? dx * dx + dy * dy : Infinity);
       const next =
         from === undefined
-          ? this.rowNear([view.size / 2, view.size / 2])
+          ? map.geometry.lowestCost(pixels, [view.size / 2, view.size / 2], Infinity, fromMiddle)
           : map.geometry.lowestCost(pixels, view.pixelOf(from), Infinity, cost);
       if (next < 0) return;
       view.moveCamera(map.viewport.revealingRow(view, next));
