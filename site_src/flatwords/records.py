@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from flatwords.topics.records import Placement, Topics
 
@@ -165,7 +165,8 @@ def map_sets(result: Any) -> list[MapSet]:
     """Return the sets of maps in an experiment's result, which may have any other shape instead."""
     found = result.get("maps") if isinstance(result, dict) else None
     sets = found if isinstance(found, list) else []
-    return [one for one in sets if isinstance(one, dict) and one.keys() >= MapSet.__required_keys__]
+    whole = [one for one in sets if isinstance(one, dict) and one.keys() >= MapSet.__required_keys__]
+    return cast(list[MapSet], whole)
 
 
 @dataclass(frozen=True)

@@ -208,3 +208,11 @@ def test_the_manuals_spreadsheet_and_commands_give_a_site_without_its_private_co
     files = snapshot(Path("survey/output"))
     assert {"topics.html", "data/rows/main.model-1.csv"} <= set(files)
     assert b"example.org" not in b"".join(files.values())
+
+
+def test_a_site_too_large_for_github_pages_is_told_so_before_embedding(survey, tmp_path, monkeypatch, capsys):
+    folder = start(tmp_path / "report", "--texts", survey)
+    monkeypatch.setattr("flatwords.pipeline.site_size.PAGES_LIMIT_BYTES", 2_020_000)
+    computed(folder)
+    said = capsys.readouterr().out
+    assert said.index("GitHub Pages publishes at most") < said.index("Embedding")

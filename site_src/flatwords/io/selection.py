@@ -164,7 +164,7 @@ def pick_top(
 
     vectors = RowFilter(rows, count or MAX_WORDS + 1, keep).vectors()
     _refuse_too_many(rows.path, vectors.rows or 0 if len(vectors.words) > MAX_WORDS else 0)
-    return Selection(**vars(vectors) | {"skipped": vectors.skipped | passed_over})
+    return replace(Selection(**vars(vectors)), skipped=vectors.skipped | passed_over)
 
 
 def pick_same(rows: Rows, origin: Selection, blocked: frozenset[str] = frozenset()) -> Selection:

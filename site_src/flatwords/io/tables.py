@@ -167,6 +167,7 @@ def _delimited(path: Path, encoding: str, header: bool | None) -> Table:
     chunk_rows = max(CHUNK_CHARACTERS * len(rows) // (len(opening) + 1), 1)
 
     def read() -> Iterator[pd.DataFrame]:
+        every: Iterator[list[str]]
         if dialect.split_line:
             every = (dialect.split_line(line.rstrip("\n")) for line in _lines(path, encoding))
         else:

@@ -29,6 +29,8 @@ class RowReader:
 
     report: Report
     sources: Mapping[str, SourceStatus]
+    embeds: bool = True
+    """With this off, texts are read quickly, and have no real vectors."""
 
     def status(self, space: str) -> SourceStatus:
         """Return a space's source, with the reading that report.toml gives for it."""
@@ -37,7 +39,7 @@ class RowReader:
         source = replace(
             status.source, columns=columns, settled=entry.columns is not None, encoding=entry.encoding
         )
-        if source.model:
+        if source.model and self.embeds:
             source = replace(source, embed=partial(_embed, source.model, source.title))
         return replace(status, source=source)
 

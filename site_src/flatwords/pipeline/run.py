@@ -177,9 +177,19 @@ def _call_maker(
     Each set of rows is read once, here and not in a worker.
     """
     from flatwords.pipeline.rows import RowReader
+    from flatwords.pipeline.site_size import site_bytes, size_warning
 
     reader = RowReader(results.report, results.sources)
     plotted, judged_words = cache(reader.plotted), cache(reader.judged_words)
+    estimate = 0
+    for job in jobs:
+        if isinstance(job.task, PointsTask):
+            has_model = results.report.settings.spaces[job.task.pick.space].model
+            rows = (replace(reader, embeds=False).plotted if has_model else plotted)(job.task.pick)
+            maps = sum(one.points == job.key for study in results.plan.studies.values() for one in study)
+            estimate += site_bytes(rows, maps)
+    if warning := size_warning(estimate):
+        print(warning, flush=True)
     large = {
         job.key
         for job in jobs

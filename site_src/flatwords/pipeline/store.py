@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from isal import isal_zlib
+from isal import igzip_lib, isal_zlib
 
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
@@ -88,7 +88,7 @@ def read_file(path: Path, key: str, version: int = FORMAT) -> tuple[dict[str, An
                 text = isal_zlib.decompress(packed, GZIP)
             whole = stored == version and head.pop("key") == key and head["checksum"] == digest(text)
             return (head, text) if whole else None
-    except (ValueError, LookupError, TypeError, FileNotFoundError, isal_zlib.error):
+    except (ValueError, LookupError, TypeError, FileNotFoundError, igzip_lib.IsalError):
         return None
     raise newer_format(path, stored)
 

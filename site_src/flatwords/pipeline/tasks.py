@@ -131,7 +131,7 @@ def forget_index() -> None:
 
 def _shared_index(rows: Selection, metric: Metric) -> NeighbourIndex:
     """Search for neighbours once for each run of jobs on the same vectors."""
-    key = digest([metric, rows.matrix.shape, sha256(np.ascontiguousarray(rows.matrix)).hexdigest()])
+    key = digest([metric, rows.matrix.shape, sha256(np.ascontiguousarray(rows.matrix).data).hexdigest()])
     if (index := _last_index.get(key)) is None:
         _last_index.clear()
         index = _last_index[key] = make_index(rows.matrix, metric)

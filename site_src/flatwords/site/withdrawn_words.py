@@ -46,7 +46,8 @@ def refuse_withdrawn_words(results: Results) -> None:
 
 def _earlier_results(results: Results) -> tuple[Results, dict[str, Path]]:
     """Fill the gaps with the results of the same names. Also returns the list that each withdrawn word was in."""
-    report, saved, lists = results.report, dict(results.saved), {}
+    report, saved = results.report, dict(results.saved)
+    lists: dict[str, Path] = {}
     missing = {job.name: job for key, job in results.plan.jobs.items() if key not in saved}
     for key, path in store.saved_files(store.results_folder(report)) if missing else ():
         job = missing.get(f"{path.parent.name}/{path.name.rsplit('.', 2)[0]}")

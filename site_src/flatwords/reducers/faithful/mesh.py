@@ -51,7 +51,7 @@ def _corner(
     places: np.ndarray, point: int, strides: tuple[int, ...], corner: int
 ) -> tuple[np.uint64, np.float32]:
     """One corner of a point's cell, whose bits say which end of each axis, and the point's share in it."""
-    cell, share = 0, np.float32(1)
+    cell, share = np.int64(0), np.float32(1)
     for axis in range(len(strides)):
         low, upper = np.int32(places[point, axis]), (corner >> axis) & 1
         beyond = places[point, axis] - np.float32(low)
