@@ -14,6 +14,7 @@ from flatwords.metrics.describe import describe_layout, failed_layout, rounded
 from flatwords.metrics.layouts import check_layout, to_grid
 from flatwords.metrics.scores import neighbours_kept
 from flatwords.neighbours import NeighbourIndex
+from flatwords.progress import announce
 from flatwords.records import Layout, Points, reason
 from flatwords.reducers.drlim import Pairs
 from flatwords.reducers.fitting import fit_function
@@ -52,6 +53,8 @@ def flatten(
     def attempt(settings: dict[str, Any]) -> tuple[np.ndarray, dict[str, Any]]:
         if kept and kept["coords"] and _same_settings(reducer, settings, kept["params"]):
             return np.array(kept["coords"]), settings
+        if index.approximate:
+            announce(f"Running {reducer.title}")
         # Sums split over threads round differently, and these methods turn a rounding into another picture.
         with threadpool_limits(None if index.approximate else 1):
             coords = fit(index, dims, seed, **settings, **({"pairs": pairs} if pairs else {}))

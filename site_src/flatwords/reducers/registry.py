@@ -95,6 +95,7 @@ REDUCERS: dict[str, Reducer] = {
         {"steps": Setting(400, least=1, most=1_000_000), "hidden": Setting(64, least=1, most=4096)},
         _each("steps", 25, 100, 400, 1000),
         seeded=True,
+        most_words=250_000,
         learns_from_pairs=True,
     ),
     "isomap": Reducer(
