@@ -219,7 +219,7 @@ def nearest_rows(
 
 def _approximate_nearest(index: NeighbourIndex, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Find nearly all of the k nearest other rows of every row, by NN-descent (Dong, Charikar and Li 2011)."""
-    announce("Finding neighbours")
+    announce("Finding neighbours (the first time, compiling adds a minute or two)")
     from pynndescent import NNDescent  # Slow to load.
 
     with warnings.catch_warnings():

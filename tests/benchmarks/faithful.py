@@ -1,11 +1,10 @@
 """Score and time `faithful` beside the published reducers, on word sets that it was not tuned on.
 
-python tests/benchmarks/faithful.py --data DIR [--sets glove:1000 ...] [--growth 2000 20000]
+python tests/benchmarks/faithful.py --data DIR [--sets glove:1000 ...]
 """
 
 import argparse
 import time
-import tracemalloc
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -134,24 +133,10 @@ def show_kept(results):
         show(label, *(f"{share:.1%}" for share in best))
 
 
-def show_growth(data, sizes):
-    show_head("Numberbatch words", "CPU time", "Peak memory", "Kept of 10")
-    for size in sizes:
-        index = word_set(data, "numberbatch", size)
-        tracemalloc.start()
-        started = time.process_time()
-        coords = faithful.fit(index, 2, 0)
-        seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        kept = scores.share_kept(index.neighbours, scores.map_neighbours(coords, 10), 10)
-        show(f"{len(index):,}", f"{seconds:.1f} s", f"{peak / 1e6:.0f} MB", f"{kept:.1%}")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, help="the folder that holds the vector files")
     parser.add_argument("--sets", nargs="*", default=SETS, metavar="SPACE:WORDS[+SKIP]")
-    parser.add_argument("--growth", nargs="*", default=[2000, 20_000], type=int, metavar="WORDS")
     arguments = parser.parse_args()
     run_faithful(make_index(np.eye(40)))  # Compile before the clock starts.
 
@@ -164,7 +149,6 @@ def main():
         results[label] = {name: measure(name, index) for name in METHODS}
         compare(label, results[label])
     show_kept(results)
-    show_growth(arguments.data, arguments.growth)
 
 
 if __name__ == "__main__":

@@ -117,6 +117,14 @@ def show_growth(vectors, sizes):
         show(f"{len(rows):,}", *times, f"{peak / 1e6:.0f} MB", f"{measured['kept']:.1%}")
 
 
+def compile_all(vectors, peers):
+    """Run each method on just enough rows that it takes its approximate search."""
+    run_faithful(vectors[: EXACT_ROWS + 1], 0.25)
+    for name in peers:
+        if name.startswith("umap"):
+            PEERS[name](vectors[:4200])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument(
@@ -134,16 +142,14 @@ def main():
     for effort in arguments.efforts:
         methods[f"faithful, effort {effort:g}"] = lambda vectors, effort=effort: run_faithful(vectors, effort)
 
-    # Compile before the clock starts, on enough rows that each method takes its approximate search.
-    warm_up = unit_rows(np.random.default_rng(0).normal(size=(EXACT_ROWS + 1, 8)))
-    run_faithful(warm_up, 0.25)
-    for name in {"umap", "umap-adam"}.intersection(arguments.peers):
-        PEERS[name](warm_up[:5000])
-
     for name in arguments.sets:
-        compare(name, SETS[name](arguments.data), methods)
+        vectors = SETS[name](arguments.data)
+        compile_all(vectors, arguments.peers)
+        compare(name, vectors, methods)
     if arguments.growth:
-        show_growth(SETS[arguments.growth_set](arguments.data), arguments.growth)
+        vectors = SETS[arguments.growth_set](arguments.data)
+        compile_all(vectors, [])
+        show_growth(vectors, arguments.growth)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import pandas as pd
 
 from flatwords.embed.models import default_model, pin_model
 from flatwords.embed.sentences import embed_texts
+from flatwords.neighbours import unit_rows
 
 WINDOW = 12
 """Words in a window. A million windows start at every other word, so each overlaps ten others."""
@@ -54,7 +55,7 @@ def windows(data, count, threads=None):
     vectors = np.zeros((count, table.shape[1]), np.float32)
     for first in range(0, count, 10_000):
         block = slice(first, first + 10_000)
-        vectors[block] = table[ids[starts[block, None] + np.arange(WINDOW)]].mean(axis=1)
+        vectors[block] = unit_rows(table[ids[starts[block, None] + np.arange(WINDOW)]].mean(axis=1))
     return [" ".join(words[start : start + WINDOW]) for start in starts], vectors
 
 

@@ -60,8 +60,8 @@ def describe_points(
         "to_centre": rounded(grouping.distances_to_centre(index.vectors, clusters)),
         "dims": index.vectors.shape[1],
         "metric": index.metric,
-        "neighbours": order[neighbours].tolist(),
-        "closeness": _closeness(index, truth.squares(position, neighbours)).tolist(),
+        "neighbours": _interned(order[neighbours]).tolist(),
+        "closeness": _interned(_closeness(index, truth.squares(position, neighbours))).tolist(),
         "chance": _tidy(chance | _per_labelling(labellings, grouping.group_scores_by_chance)),
         "full": _tidy(dict.fromkeys(chance, 1.0) | in_full),
         "unscored": unscored,
@@ -181,15 +181,21 @@ def _add_neighbours(layout: Layout, index: NeighbourIndex, true: np.ndarray, sco
     tied = ~listed & (comparable(squares) == truth.boundaries[k].square[position, None])
     tied &= tied.cumsum(axis=1) <= (kept - listed.sum(axis=1))[:, None]
     layout["kept"] = kept.tolist()
-    layout["nearest"] = nearest.tolist()
+    layout["nearest"] = _interned(nearest).tolist()
     if tied.any():
         layout["ties"] = {
             str(row): nearest[row, tied[row]].tolist() for row in np.flatnonzero(tied.any(axis=1))
         }
     layout["false_closeness"] = [
         values[false].tolist()
-        for values, false in zip(_closeness(index, squares), ~listed & ~tied, strict=True)
+        for values, false in zip(_interned(_closeness(index, squares)), ~listed & ~tied, strict=True)
     ]
+
+
+def _interned(values: np.ndarray) -> np.ndarray:
+    """Give equal values one Python object. In the lists of a million rows, that saves a gigabyte."""
+    distinct = np.unique(values)
+    return distinct.astype(object)[distinct.searchsorted(values)]
 
 
 def _order(index: NeighbourIndex, groups: Groups, *columns: np.ndarray) -> np.ndarray:
