@@ -68,7 +68,7 @@ def _build(request: Request) -> Outcome:
             raise_problems([f"{one}. Build without --saved-only, and commit the results." for one in reasons])
         else:
             if missing_jobs(results):
-                from flatwords.site.withdrawn_words import refuse_withdrawn_words
+                from flatwords.withdrawn_words import refuse_withdrawn_words
 
                 refuse_withdrawn_words(results)
             results = run.obtain_sources(results, request.fresh)

@@ -97,7 +97,7 @@ def _on_results(outcome: Outcome, request: Request) -> Iterator[str]:
     if older := results.older():
         yield (
             f"Kept {_counted(len(older), 'result')} from older methods. "
-            "A build with the sources at hand brings them up to date."
+            "A build with their sources, and the code of every experiment, brings them up to date."
         )
     counts = [f"{len(computed)} computed", f"{len(reused)} reused"]
     if outcome.pruned:

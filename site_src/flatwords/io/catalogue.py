@@ -178,7 +178,7 @@ _SOURCES = [
     Source(
         name="google-analogies",
         has_vectors=False,
-        title="Google's analogy questions",
+        title="Google’s analogy questions",
         file_name="questions-words.txt",
         credit="Mikolov, Chen, Corrado and Dean 2013; as shipped with gensim",
         licence="not stated",

@@ -67,7 +67,8 @@ def _even_rows(dialect: Dialect, opening: str) -> int:
     rows = [cells for cells in every if len(cells) > 1][:SAMPLE_ROWS]
     numeric = sum(map(holds_numbers, rows)) * 2 >= len(rows)
     if dialect.separator == " ":
-        return even if numeric and all(kind_of(cells[-1]) != "text" for cells in rows[-3:-1]) else 0
+        # The first row may be a header, and the last may be cut short.
+        return even if numeric and all(kind_of(cells[-1]) != "text" for cells in rows[1:-1][-2:]) else 0
     lead = next((cells for cells in every[:TITLE_ROWS] if len(cells) >= width), [])
     if headings.count_known(lead) and (lead is every[0] or even * 2 > len(every)):
         return even

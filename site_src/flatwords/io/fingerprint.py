@@ -8,7 +8,7 @@ from pathlib import Path
 from flatwords.cache import cache_folder
 from flatwords.files import digest, write_whole
 from flatwords.io.documents import read_documents
-from flatwords.io.unpack import BUFFER_BYTES, open_unpacked
+from flatwords.io.unpack import open_unpacked
 
 SHA256_DIGITS = 64
 
@@ -35,11 +35,9 @@ def _file_hash(path: Path, remember: bool) -> str:
         recorded_state, recorded_hash = stamp.read_text("ascii").split("\n")
         if recorded_state == state and len(bytes.fromhex(recorded_hash)) * 2 == SHA256_DIGITS:
             return recorded_hash
-    content = hashlib.sha256()
     with open_unpacked(path) as stream:
-        while block := stream.read(BUFFER_BYTES):
-            content.update(block)
+        found = hashlib.file_digest(stream, "sha256").hexdigest()
     if remember:
         with suppress(OSError):  # Without a stamp the next build is slower, and no less right.
-            write_whole(stamp, f"{state}\n{content.hexdigest()}")
-    return content.hexdigest()
+            write_whole(stamp, f"{state}\n{found}")
+    return found

@@ -36,7 +36,7 @@ def packing(path: Path) -> bytes | None:
 
 
 @contextmanager
-def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
+def open_unpacked(path: Path) -> Iterator[io.BufferedReader]:
     """Stream a file's unpacked bytes. Damage met while reading becomes a FlatwordsError."""
     import bz2
     import zipfile

@@ -371,3 +371,10 @@ def test_labels_that_look_like_a_fence_or_like_numbers_under_a_header(tmp_path, 
     np.save(tmp_path / "v.npy", MATRIX)
     save(tmp_path, "v.labels.txt", text)
     assert read_vectors(tmp_path / "v.npy").words == labels.split()
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_very_short_table_from_r(tmp_path, count):
+    rows = ['"cat" 0.1 0.2\n', '"dog" 0.3 0.4\n', '"emu" 0.5 0.6\n'][:count]
+    vectors = read(tmp_path, "v.txt", '"V1" "V2"\n' + "".join(rows))
+    assert_holds(vectors, ["cat", "dog", "emu"][:count], [[0.1, 0.2], [0.3, 0.4], [0.5, 0.6]][:count])
