@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flatwords.topics.names import name_by_phrases
+from flatwords.topics.names import name_by_phrases, name_by_words
 from flatwords.topics.phrases import token_runs
 from flatwords.topics.renames import apply_renames
 
@@ -27,6 +27,13 @@ def test_a_function_word_can_name_a_topic_only_as_an_acronym():
     assert first_name("Is the US Open on?", "What is the US Open?") == "US Open"
     assert first_name("Let us open it", "Can you let us open that?") == "open"
     assert "US" not in named(["LET US OPEN IT", "CAN US OPEN"], [text.upper() for text in PINS])[0]["name"]
+
+
+def test_function_words_name_only_a_vocabularys_topic_that_is_made_of_them():
+    words = ["the", "river", "lake", "pond", "but", "and", "also", "then", "so", "hence"]
+    level = [{"name": "", "phrases": [], "parent": None} for _ in range(2)]
+    name_by_words([level], [[np.arange(4), np.arange(4, 10)]], words, frozenset())
+    assert [topic["name"] for topic in level] == ["river, lake, pond", "but, and, also"]
 
 
 def test_names_are_whole_phrases_in_their_usual_spelling():

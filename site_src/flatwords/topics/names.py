@@ -31,11 +31,15 @@ def name_by_words(
     levels: list[list[Topic]], central: list[list[np.ndarray]], words: Sequence[str], blocked: Set[str]
 ) -> None:
     """Fill in each topic's name and phrases. `central` lists each topic's rows, nearest to its centre first."""
-    is_blocked = _blocker(blocked)
+    is_blocked, empty = _blocker(blocked), set(FUNCTION_WORDS["en"].split())
 
     def choose(level: int, topic: int) -> tuple[list[str], int]:
         chosen: list[str] = []
-        for word in (words[row] for row in central[level][topic]):
+        ranked = [words[row] for row in central[level][topic]]
+        # "The" lies near the middle of any broad topic, and names only one that is made of its like.
+        if sum(fold(word) in empty for word in ranked[:KEPT_PHRASES]) < KEPT_PHRASES / 2:
+            ranked.sort(key=lambda word: fold(word) in empty)
+        for word in ranked:
             tokens = [fold(token) for run in token_runs([word])[0] for token in run]
             barred = is_blocked(tokens) or is_blocked([fold(word)])
             if word.strip() and not barred and not any(_same_stem(fold(word), fold(had)) for had in chosen):
