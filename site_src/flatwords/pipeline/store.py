@@ -20,7 +20,7 @@ from flatwords.pipeline.jobs import Job, Versions
 FORMAT = 2
 FOLDERS = ("points", "maps", "vectors", "topics", "placements", "experiments")
 VALUE_OPENS = b'"value":'
-PLAIN_BYTES = 10_000_000
+PLAIN_BYTES = 100_000
 """The largest value that is saved as plain JSON."""
 PART_BYTES = 45_000_000
 """GitHub warns of a file over 50 MB."""
