@@ -16,3 +16,8 @@ def test_fewer_bits_agree_less_and_the_published_row_is_the_explorers():
     assert fine["questions"] == len(analogy_questions()["family"])
     assert fine["analogies"] > 0.95 > 0.6 > coarse["analogies"]
     assert result["published"]["one"].items() >= fine.items()
+
+    centred = rounding.run(context, bits=[1], centre=["one"])["rows"][0]
+    selection.matrix += 5
+    assert rounding.run(context, bits=[1], centre=["one"])["rows"][0]["analogies"] == centred["analogies"]
+    assert rounding.run(context, bits=[1])["rows"][0]["analogies"] != centred["analogies"]

@@ -12,15 +12,17 @@ from flatwords.neighbours import unit_rows
 from flatwords.pipeline.quantise import agreement, best_answers, bits_for, quantise
 
 
-def run(context: ExperimentContext, *, bits: list[int]) -> dict[str, Any]:
-    """Each space is paired with the word set in the same place."""
+def run(context: ExperimentContext, *, bits: list[int], centre: list[str] | None = None) -> dict[str, Any]:
+    """Each space is paired with the word set in the same place. Those in `centre` are centred, as a study can be."""
     if len(context.declared.spaces) != len(context.declared.words):
         raise FlatwordsError('Give as many names in "words" as in "spaces".')
     kinds = analogy_questions().values()
     published, rows = {}, []
     for space, words in zip(context.declared.spaces, context.declared.words, strict=True):
         selection = context.select(space, words)
-        exact = unit_rows(selection.matrix)
+        exact = unit_rows(
+            selection.matrix - (selection.matrix.mean(axis=0) if space in (centre or []) else 0)
+        )
         questions = np.concatenate([find_questions(selection.words, kind) for kind in kinds])
         if not len(questions):
             raise FlatwordsError(
