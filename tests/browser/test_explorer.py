@@ -8,6 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from content.experiments.maths.analogies import nearest_to_sum, word_sum
+from flatwords.building import build
+from flatwords.figures.map import order
 from flatwords.figures.map.verdict import summarise
 from flatwords.figures.theme import FAINT
 from flatwords.messages import message
@@ -31,7 +33,7 @@ from support.explorer import (
     vectors_of,
 )
 from support.pages import AWKWARD_WORDS
-from support.reports import ROOT
+from support.reports import ROOT, request, write_report
 
 WORDS = SPACES["wide"][0]
 ENDS = ("Left", "Right", "Bottom", "Top")
@@ -422,3 +424,41 @@ def test_the_shared_cases_of_ties(visit):
     page = visit("tiny").page
     for case in json.loads((ROOT / "tests/cases/neighbours.json").read_text("utf-8")):
         assert page.evaluate(score, case) == [case["kept"], pytest.approx(case["chance"])], case["name"]
+
+
+def test_a_link_from_an_earlier_drawing_keeps_its_word_and_drops_its_place(visit):
+    place = {"word": "Paris", "zoom": "3,0.2,0.1"}
+    old = visit("redrawn", place)
+    expect(old.locator(".map-word-head")).to_contain_text("Paris")
+    assert copied_link(old).endswith("#it.word=Paris")
+
+    press(old, "Zoom in")
+    link = copied_link(old)
+    assert "it.edition=2" in link and "it.zoom=" in link
+    assert copied_link(visit(url=link)) == link
+    assert "it.zoom=3" in copied_link(visit("redrawn", {"space": "copies", "zoom": place["zoom"]}))
+
+
+def test_the_first_picture_does_not_wait_for_the_rarer_words(tmp_path, monkeypatch, serve, open_page):
+    monkeypatch.setattr(order, "FIRST_ROWS", 25)
+    settings = 'spaces.one.source = "../one.txt"\nwords.all.all = true\n'
+    settings += 'maps.main = { spaces = "one", words = "all", reducers = "pca" }'
+    fence = '```figure\nkind = "explorer"\nid = "it"\nmaps = "main"\nalt = "A map."\n```\n'
+    write_report(tmp_path, settings, index=f"# Home\n\n{fence}")
+    build(request(tmp_path))
+    (rest,) = {
+        name
+        for path in tmp_path.glob("output/assets/data-*")
+        for name in re.findall(r'kept[^{]*"rest\\":\\"(.*?)\\', path.read_text("utf-8"))
+    }
+    page, held = open_page(), []
+    page.route(f"**/{rest}", lambda route: held.append(route))
+    with page.expect_request(f"**/{rest}"):
+        page.goto(f"{serve(tmp_path / 'output')}index.html", wait_until="commit")
+    figure = answered(ready(page, "it"))
+    note = figure.locator(".map-sample")
+    assert note.get_attribute("hidden") is None and figure.get_attribute("data-loading") is None
+
+    held[0].continue_()
+    expect(note).to_have_attribute("hidden", "")
+    assert len(table_of(figure)) == 40

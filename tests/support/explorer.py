@@ -47,6 +47,7 @@ maps.private = { spaces = "narrow", words = "narrow", reducers = "pca", centre =
 """
 PAGES = {
     "index": 'maps = "wide"\nalso = ["narrow"]',
+    "redrawn": 'maps = "narrow"\nalso = ["copies"]\neditions = { narrow = 2 }',
     "narrow": 'maps = "narrow"',
     "tiny": 'maps = "tiny"',
     "copies": 'maps = "copies"',

@@ -24,6 +24,7 @@ class Explorer extends map.Figure {
   answer = {};
   #question = null;
   #vectors = new Map();
+  #shownEdition = null;
 
   constructor(figure) {
     super(figure);
@@ -48,6 +49,29 @@ class Explorer extends map.Figure {
       tab.addEventListener("click", () => state.set(FRESH_VIEW));
     }
     this.offers = root.querySelector(".map-side").appendChild(element("p", { class: "explorer-links" }));
+    state.declare("edition", "1");
+    state.linkOnlyIf(["edition"], () => this.#edition() !== "1" && this.#namesPlace());
+  }
+
+  /** The first picture has only the commonest words, so that it comes as soon for a large vocabulary. */
+  async start() {
+    await super.start();
+    if (!this.data.maps.some((entry) => entry.extent)) return;
+    // The reader has not asked for the rest, so neither the wait nor a failure is shown. Zooming asks again.
+    const rest = this.store.open(this.facets.select()[0]).then((loaded) => this.store.complete(loaded));
+    rest.then(() => this.showAll()).catch(() => {});
+  }
+
+  /** Which drawing of the chosen space's maps this is. */
+  #edition() {
+    return String(this.facets.select()[0].edition);
+  }
+
+  /** Whether the state holds coordinates on the big map, which mean nothing on another drawing of it. */
+  #namesPlace() {
+    const { state } = this;
+    const onBigMap = ["find", "sum"].includes(state.get("tool"));
+    return onBigMap && (this.panels[0].link.isMoved() || state.get("box") !== "");
   }
 
   part(name) {
@@ -100,7 +124,16 @@ class Explorer extends map.Figure {
     return { marks: [], arrows: [], ...revised, group };
   }
 
+  /** A link from another drawing keeps its words, and opens on the whole map in place of some unrelated region. */
+  #checkEdition() {
+    const [linked, edition] = [this.state.get("edition"), this.#edition()];
+    const outdated = linked !== edition && linked !== this.#shownEdition && this.#namesPlace();
+    this.#shownEdition = edition;
+    this.state.set({ edition, ...(outdated && { zoom: null, box: null }) });
+  }
+
   async render() {
+    this.#checkEdition();
     const turn = this.renders + 1;
     this.frame.removeAttribute("data-answered");
     await super.render();

@@ -153,7 +153,7 @@
       const { points, layout } = view.shown;
       // A gesture reports its camera just after it is drawn.
       await null;
-      if (layout.known < points.count && link.isMoved() && !this.#complete) this.#showAll();
+      if (layout.known < points.count && link.isMoved() && !this.#complete) this.showAll();
       if (!points.namePieces || !view.scene) return;
       const rows = fromFullestPieces(view.scene.wanted, points);
       if (await this.store.names(points, rows).catch(() => false)) view.redraw();
@@ -161,7 +161,7 @@
 
     /** Load all that a CSV download holds. */
     async #loadRows() {
-      if (this.#loaded.some(({ points, layout }) => layout?.known < points.count)) await this.#showAll();
+      if (this.#loaded.some(({ points, layout }) => layout?.known < points.count)) await this.showAll();
       const load = ({ view }) => {
         const rows = [...view.rowsInFocus(), ...view.neighbours.map(({ row }) => row)];
         const { points } = view.shown;
@@ -172,7 +172,8 @@
       await Promise.all(this.panels.filter(({ view }) => view.scene).flatMap(load));
     }
 
-    #showAll() {
+    /** Fetch and draw the dots that the opening picture left out. */
+    showAll() {
       this.#complete = true;
       return this.render();
     }
@@ -201,7 +202,7 @@
       if (data.topics) this.topicPanel = new map.TopicPanel(root, data.noun, on);
       if (this.searchable) this.matches = new map.Matches(root, on);
       if (root.querySelector(".map-column")) this.columnPanel = new map.ColumnPanel(root, data.noun, filter);
-      root.querySelector(".map-sample button").addEventListener("click", () => this.#showAll());
+      root.querySelector(".map-sample button").addEventListener("click", () => this.showAll());
     }
 
     #listen() {

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.explorer_examples import ENDS, ExampleOptions, find_examples
-from flatwords.figures.map.choices import choose, facet_values
+from flatwords.figures.map.choices import check_facet, choose, facet_values
 from flatwords.figures.map.figure import Panel, draw_map
 from flatwords.figures.map.payload import Payload
 from flatwords.figures.map.settings import opening
@@ -23,6 +23,8 @@ VECTOR_FORMAT = 1
 
 class Options(ExampleOptions):
     also: list[str] = Field(default_factory=list)
+    editions: dict[str, PositiveInt] = Field(default_factory=dict)
+    """By space, a number that the author raises on drawing its maps afresh."""
 
 
 def draw(options: Options, results: Any) -> Drawing:
@@ -36,6 +38,7 @@ def draw(options: Options, results: Any) -> Drawing:
     drawing = draw_map(plain, results, choices, [Panel(opening(options, choices))], whole=True)
 
     spaces = {_space(map_): map_ for map_ in choices.maps}
+    check_facet("editions", "space", list(options.editions), {"space": list(spaces)})
     saved = {space: results.vectors(studies[space], space) for space in spaces}
     # Sums, axes and PCA work on unit vectors, and would misstate a space in which length matters.
     all_cosine = all(map_.points["metric"] == "cosine" for map_ in spaces.values())
@@ -47,6 +50,7 @@ def draw(options: Options, results: Any) -> Drawing:
         entry
         | {
             "spaceTitle": map_.space_title,
+            "edition": options.editions.get(_space(map_), 1),
             "vectors": vectors.get(_space(map_)),
             "chance": map_.points["chance"]["kept"],
         }

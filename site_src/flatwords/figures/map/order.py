@@ -11,6 +11,8 @@ from flatwords.records import Map
 WHOLE_ROWS = 25_000
 """A map of more rows opens on a sample of them."""
 SAMPLE_ROWS = 20_000
+FIRST_ROWS = 10_000
+"""The explorer draws so many rows at once, and the others as they arrive."""
 WHOLE_NAME_CHARACTERS = 200_000
 """Names and labels that are longer than this together come in pieces."""
 ONE_PIECE_ROWS = 2_000
@@ -46,7 +48,8 @@ def row_order(map_: Map, whole: bool = False) -> RowOrder:
     characters = sum(map(len, labels_of(points)))
     rows = np.arange(count)
     if whole or (count <= WHOLE_ROWS and characters <= WHOLE_NAME_CHARACTERS):
-        return RowOrder(rows, rows, count, count if count <= ONE_PIECE_ROWS else ONE_PIECE_ROWS // 2, True)
+        opening = min(count, FIRST_ROWS) if whole else count
+        return RowOrder(rows, rows, opening, count if count <= ONE_PIECE_ROWS else ONE_PIECE_ROWS // 2, True)
     piece = max(int(np.clip(PIECE_CHARACTERS * count // characters, 32, 256)), math.ceil(count / MOST_PIECES))
     opening = count if count <= WHOLE_ROWS else SAMPLE_ROWS
     if map_.layout["coords"]:
