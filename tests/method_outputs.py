@@ -144,8 +144,10 @@ def points_output(results):
 
 
 def scores_output(results):
+    # Reasons are read as they are saved, in codes, since rewording a message changes no result.
+    saved = {one.facets["space"]: results.saved[one.points].value() for one in results.plan.studies["own"]}
     return [
-        only(one.points, "neighbours", "kmeans", "to_centre", "chance", "full", "unscored")
+        only(saved[one.facets["space"]], "neighbours", "kmeans", "to_centre", "chance", "full", "unscored")
         | only(one.layout, "scores", "kept", "nearest", "ties", "false_closeness", "sampled")
         | {"shepard": one.layout["shepard"][:10]}
         for one in own_maps(results)
