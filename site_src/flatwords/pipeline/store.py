@@ -6,11 +6,12 @@ A large value is compressed and cut into parts, which lie beside the file.
 """
 
 import json
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from isal import igzip_lib, isal_zlib
+from isal import isal_zlib
 
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
@@ -85,10 +86,10 @@ def read_file(path: Path, key: str, version: int = FORMAT) -> tuple[dict[str, An
         if stored <= FORMAT:
             if count := head.pop("parts", 0):
                 packed = b"".join(_part(path, head["checksum"], at).read_bytes() for at in range(count))
-                text = isal_zlib.decompress(packed, GZIP)
+                text = zlib.decompress(packed, GZIP)
             whole = stored == version and head.pop("key") == key and head["checksum"] == digest(text)
             return (head, text) if whole else None
-    except (ValueError, LookupError, TypeError, FileNotFoundError, igzip_lib.IsalError):
+    except (ValueError, LookupError, TypeError, FileNotFoundError, zlib.error):
         return None
     raise newer_format(path, stored)
 
