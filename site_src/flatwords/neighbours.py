@@ -192,7 +192,7 @@ def squared_distances(vectors: np.ndarray, rows: np.ndarray) -> Iterator[tuple[s
     # Centring moves no distance, and keeps float32 exact enough where all vectors lean the same way.
     centred = vectors - vectors.mean(axis=0)
     lengths = np.einsum("ij,ij->i", centred, centred)
-    for block in row_blocks(len(rows), len(vectors)):
+    for block in counted("Comparing rows", row_blocks(len(rows), len(vectors))):
         chosen = rows[block]
         table = (-2 * centred[chosen]) @ centred.T
         table += lengths

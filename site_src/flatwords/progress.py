@@ -24,10 +24,12 @@ def announce(step: str, done: int = 0, total: int = 0) -> None:
 def counted(step: str, items: Iterable[Item]) -> Iterator[Item]:
     """Yield the items of a long loop, and log now and then how many are done."""
     items = list(items)
-    started = logged = time.monotonic()
+    logged, shown = time.monotonic(), False
     for done, item in enumerate(items, 1):
         yield item
         now = time.monotonic()
-        if now - logged >= INTERVAL or (done == len(items) and logged != started):
+        # A step's end is logged only if an earlier part of it was.
+        due = now - logged >= INTERVAL if done < len(items) else shown
+        if due:
             announce(step, done, len(items))
-            logged = now
+            logged, shown = now, True

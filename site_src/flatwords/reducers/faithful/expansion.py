@@ -22,8 +22,8 @@ STEPS = 15
 FIRST_RADIUS = 1.5
 LAST_RADIUS = {2: 0.36, 3: 0.55}
 """By dimensions, the root mean square radius at the end, over the square or cube root of the number of points."""
-RIM = 1.6
-"""In root mean square radii. An even disc ends at 1.41."""
+RIMS = (1.6, 2.4)
+"""The nearest and farthest rim, in root mean square radii. An even disc ends at 1.41."""
 SPACING = 0.6
 """Of the mesh. The push is strongest at a distance of 0.58, and a coarser mesh lets points clump."""
 GATHERING_PUSH = 0.4
@@ -56,8 +56,11 @@ def expanded_map(
     velocity = np.zeros_like(points)
     radii = np.geomspace(FIRST_RADIUS, LAST_RADIUS[dims] * count ** (1 / dims), STAGES).tolist()
     for stage, radius in counted("Laying out the map", enumerate(radii)):
-        mesh = make_mesh(1.05 * RIM * radius, min(SPACING, radius / 10), dims)
         points = _resized(points, radius)
+        # The rim gives way to a large island, which it would otherwise press flat.
+        outer = np.quantile(np.einsum("ij,ij->i", points, points), 0.99) ** 0.5
+        rim = float(np.clip(1.1 * outer / radius, *RIMS)) * radius
+        mesh = make_mesh(1.05 * rim, min(SPACING, radius / 10), dims)
         # It is held for a whole stage, over which a strong force would overshoot.
         global_force = np.clip(CORRELATION_WEIGHT * correlation.gradient(points), -0.1, 0.1).astype(
             np.float32
@@ -72,7 +75,7 @@ def expanded_map(
             velocity *= MOMENTUM
             velocity += rates * (towards + strength * away + global_force)
             points += velocity
-            _keep_within(points, RIM * radius)
+            _keep_within(points, rim)
     return points
 
 

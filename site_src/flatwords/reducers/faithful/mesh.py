@@ -12,6 +12,8 @@ from scipy import fft
 
 PADDING = 1.3
 """The convolution wraps around. So much empty mesh keeps the map's far side too distant to be felt."""
+MOST_CELLS = 20_000_000
+"""About 600 MB in all. Only a 3-D map of some 100,000 rows or more needs wider cells to stay within it."""
 
 
 class Mesh(NamedTuple):
@@ -25,7 +27,8 @@ class Mesh(NamedTuple):
 
 
 def make_mesh(reach: float, spacing: float, dims: int) -> Mesh:
-    """Return a mesh for points within `reach` of the origin, whose cells are `spacing` wide."""
+    """Return a mesh for points within `reach` of the origin, whose cells are `spacing` wide if they can be."""
+    spacing = max(spacing, 2 * PADDING * reach / MOST_CELLS ** (1 / dims))
     side = 2 * fft.next_fast_len(int(PADDING * reach / spacing) + 2, real=True)
     offsets = (fft.fftfreq(side) * side * spacing).astype(np.float32)
     axes = np.meshgrid(*[offsets] * dims, indexing="ij", sparse=True)
