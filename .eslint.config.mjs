@@ -19,6 +19,7 @@ const RULES = `
 const each = (names, value) => Object.fromEntries(names.trim().split(/\s+/).map((name) => [name, value]));
 
 export default [
+  { ignores: ["**/*.min.js"] }, // Another project's code.
   {
     files: ["templates/js/**/*.js"],
     languageOptions: { ecmaVersion: 2023, sourceType: "script", globals: each(`${BROWSER} Flatwords`, "readonly") },

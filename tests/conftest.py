@@ -25,6 +25,9 @@ def private_cache_and_no_downloads(tmp_path_factory):
         patch.setenv("FLATWORDS_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("FLATWORDS_OFFLINE", "1")
         patch.setenv("FLATWORDS_WORKERS", "1")
+        # Small reports stay uncompressed, so that a search of their files for private words can find them.
+        patch.setattr("flatwords.pipeline.store.PLAIN_BYTES", 100_000)
+        patch.setattr("flatwords.figures.data_files.PLAIN_CHARACTERS", 100_000)
         yield
 
 

@@ -26,7 +26,7 @@ PLACES = PCA(2).fit_transform(MATRIX).astype(float)
 @pytest.fixture(autouse=True)
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(previews, "png", lambda svg: b"")
+    monkeypatch.setattr(previews, "rasterise", lambda *_: b"")
 
 
 def answers(**more):

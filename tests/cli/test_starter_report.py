@@ -19,7 +19,7 @@ NAMES = [first + second for first in ("ka", "mé", "ло", "水", "שמ") for se
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # The pictures for chat apps would take most of the time, and say nothing about the prose.
-    monkeypatch.setattr(previews, "png", lambda svg: b"")
+    monkeypatch.setattr(previews, "rasterise", lambda *_: b"")
     write_vectors(tmp_path / "vectors.txt", words=NAMES)
 
 

@@ -68,7 +68,7 @@ def test_every_translation_has_its_passage_and_keeps_its_logic_and_links(german)
 
 def test_the_manuals_german_report_has_no_english(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(previews, "png", lambda _: b"")
+    monkeypatch.setattr(previews, "rasterise", lambda *_: b"")
     manual = (ROOT / "docs/languages.md").read_text(encoding="utf-8")
     folder, *options = shlex.split(re.search("flatwords new (.*)", manual)[1])
     vectors, groups = clustered(120, clusters=3, noise=0.05)

@@ -21,7 +21,7 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "ids-0.1"
 def report(tmp_path, monkeypatch, unavailable):
     if not shutil.which("git"):
         unavailable("install git")
-    monkeypatch.setattr(previews, "png", lambda svg: b"")
+    monkeypatch.setattr(previews, "rasterise", lambda *_: b"")
     return Path(shutil.copytree(FIXTURE, tmp_path / "report"))
 
 

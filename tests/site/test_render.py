@@ -3,7 +3,7 @@ import struct
 
 from flatwords.figures.drawing import Drawing
 from flatwords.site.chapter import CONTENTS
-from flatwords.site.previews import preview_png
+from flatwords.site.previews import preview_jpeg
 from flatwords.site.render import render_site
 from support.pages import chapter, figure, site_settings
 
@@ -62,7 +62,7 @@ def test_nothing_blocks_painting_and_vega_starts_early_only_where_a_page_opens_w
 
 
 def test_a_preview_is_the_size_that_chat_apps_want_and_shows_its_picture():
-    plain, pictured = (preview_png("A <title> & more\x0b", "Site", picture) for picture in (None, CIRCLE))
-    assert struct.unpack(">II", pictured[16:24]) == (1200, 630)
+    plain, pictured = (preview_jpeg("A <title> & more\x0b", "Site", picture) for picture in (None, CIRCLE))
+    assert struct.unpack_from(">HH", pictured, pictured.index(b"\xff\xc0") + 5) == (630, 1200)
     assert pictured != plain
-    assert pictured != preview_png("A <title> & more\x0b", "Site", CIRCLE.replace("red", "blue"))
+    assert pictured != preview_jpeg("A <title> & more\x0b", "Site", CIRCLE.replace("red", "blue"))

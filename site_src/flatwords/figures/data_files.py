@@ -1,10 +1,17 @@
 """Data that a page loads on demand. It is a script because a page opened from disk may not fetch."""
 
 import json
+import zlib
+from base64 import b64encode
 from collections.abc import Iterable
 from typing import Any
 
 from flatwords.files import digest, json_text
+
+PLAIN_CHARACTERS = 4_000
+WORTHWHILE = 0.8
+"""The share of its size to which a value must shrink, to be worth unpacking on a phone."""
+RAW_DEFLATE = -15
 
 
 def hashed_path(stem: str, suffix: str, content: bytes) -> str:
@@ -26,5 +33,11 @@ def piece_files(values: Iterable[Any]) -> tuple[str, dict[str, str]]:
 
 
 def _script(value: Any) -> str:
+    text = json_text(value)
+    if len(text) > PLAIN_CHARACTERS:
+        # A host compresses either form alike, but a repository, GitHub Pages' limit and an export count stored bytes.
+        packed = b64encode(zlib.compress(text.encode(), wbits=RAW_DEFLATE)).decode()
+        if len(packed) < WORTHWHILE * len(text):
+            return f'Flatwords.loaded(Flatwords.inflated("{packed}"));\n'
     # As an object literal, a key "__proto__" would set the prototype; JSON.parse keeps it, and is faster.
-    return f"Flatwords.loaded(JSON.parse({json.dumps(json_text(value), ensure_ascii=False)}));\n"
+    return f"Flatwords.loaded(JSON.parse({json.dumps(text, ensure_ascii=False)}));\n"

@@ -51,7 +51,7 @@ def progress(total: int) -> Iterator[Callable[[str, float], None]]:
 
         def explain_waits() -> None:
             started, why = monotonic(), COMPILING
-            while not ended.wait(LOG_SECONDS / 2):
+            while not ended.wait(LOG_SECONDS / 2 if why else LOG_SECONDS):
                 if not active.is_set() and (why or not bars.console.is_terminal):
                     bars.console.print(
                         f"          Still computing, after {monotonic() - started:.0f} s. {why}",

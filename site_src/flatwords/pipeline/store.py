@@ -11,8 +11,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from isal import isal_zlib
-
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
 from flatwords.files import digest, json_text, private_folder, rename, write_whole
@@ -21,7 +19,7 @@ from flatwords.pipeline.jobs import Job, Versions
 FORMAT = 2
 FOLDERS = ("points", "maps", "vectors", "topics", "placements", "experiments")
 VALUE_OPENS = b'"value":'
-PLAIN_BYTES = 100_000
+PLAIN_BYTES = 10_000
 """The largest value that is saved as plain JSON."""
 PART_BYTES = 45_000_000
 """GitHub warns of a file over 50 MB."""
@@ -110,7 +108,7 @@ def save(report: Report, job: Job, saved: Saved) -> Path:
     del head["text"], head["path"]
     path, text, parts = job_path(report, job), saved.text, []
     if len(text) > PLAIN_BYTES:
-        packed, text = isal_zlib.compress(text, wbits=GZIP), b"null"
+        packed, text = zlib.compress(text, wbits=GZIP), b"null"
         for at, start in enumerate(range(0, len(packed), PART_BYTES)):
             parts.append(_part(path, saved.checksum, at))
             write_whole(parts[-1], packed[start : start + PART_BYTES])

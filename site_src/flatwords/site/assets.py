@@ -12,7 +12,7 @@ from flatwords.files import json_text
 from flatwords.languages import current_language
 from flatwords.messages import message, messages_used
 from flatwords.resources import resource
-from flatwords.site.previews import png
+from flatwords.site.previews import rasterise
 
 SITE_STYLES = ("page.css", "prose.css", "figure.css", "alone.css", "print.css")
 
@@ -43,7 +43,7 @@ class Assets:
         self.vega = self.add("vega", "js", _vega_library())
         icon = _template_text("pages/icon.svg")
         self.icon = self.add("icon", "svg", icon.encode())
-        self.touch_icon = self.add("icon", "png", png(icon))
+        self.touch_icon = self.add("icon", "png", rasterise(icon, "png"))
 
     def add(self, stem: str, suffix: str, content: bytes) -> str:
         """Publish a file under a name that holds a hash of its content, and return its path."""

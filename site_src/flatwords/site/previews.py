@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from typing import Literal
 
 from flatwords.cache import cached
 from flatwords.figures import theme
@@ -9,10 +10,11 @@ from flatwords.figures.markup import environment, valid_xml
 
 WIDTH, HEIGHT = 1200, 630
 
+JPEG_QUALITY = 80
 _TITLE_LINES = 5
 
 
-def preview_png(title: str, site_title: str, picture: str | None) -> bytes:
+def preview_jpeg(title: str, site_title: str, picture: str | None) -> bytes:
     """Set a page's title beside one of its pictures, given as SVG."""
     lines = textwrap.wrap(title, 16 if picture else 34, max_lines=_TITLE_LINES, placeholder="…")
     card = (
@@ -27,18 +29,19 @@ def preview_png(title: str, site_title: str, picture: str | None) -> bytes:
             theme=theme,
         )
     )
-    return png(valid_xml(card))
+    # As a PNG, a picture of thousands of dots is more than twice the size.
+    return rasterise(valid_xml(card), "jpeg")
 
 
-def png(svg: str) -> bytes:
-    """Rasterise an SVG, through the cache."""
+def rasterise(svg: str, kind: Literal["png", "jpeg"]) -> bytes:
+    """Turn an SVG into pixels, through the cache."""
 
-    def rasterise() -> bytes:
+    def convert() -> bytes:
         import vl_convert
 
-        return vl_convert.svg_to_png(svg)
+        return vl_convert.svg_to_png(svg) if kind == "png" else vl_convert.svg_to_jpeg(svg, quality=JPEG_QUALITY)
 
-    return cached(["png", svg], rasterise)
+    return cached([kind, JPEG_QUALITY, svg], convert)
 
 
 def _placed(picture: str) -> str:

@@ -47,7 +47,7 @@ def render_site(chapters: list[Chapter], site: Settings) -> dict[str, bytes]:
     }
     for index, entry in enumerate(entries):
         figures = entry.chapter.figures
-        preview = previews.preview_png(
+        preview = previews.preview_jpeg(
             entry.chapter.title, site.title, preview_picture(entry.chapter, chapters)
         )
         lazy = _lazy_data(figures)
@@ -56,7 +56,7 @@ def render_site(chapters: list[Chapter], site: Settings) -> dict[str, bytes]:
             entry=entry,
             previous=entries[index - 1] if index else None,
             next=entries[index + 1] if index + 1 < len(entries) else None,
-            preview=assets.add("preview", "png", preview),
+            preview=assets.add("preview", "jpg", preview),
             data_paths={name: path for name, (path, _) in lazy.items()},
             contents_marker=CONTENTS,
             **page_assets(figures, assets),

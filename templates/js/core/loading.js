@@ -1,5 +1,5 @@
-/* global element, message */
-/* exported createLoadStatus, load, loaded */
+/* global element, fflate, message */
+/* exported createLoadStatus, inflated, load, loaded */
 
 const RETRY_DELAYS_MS = [1000, 3000, 10_000];
 const loads = new Map();
@@ -34,6 +34,14 @@ function load(path) {
 
 function loaded(value) {
   document.currentScript.payload = value;
+}
+
+/** The value of some JSON that is deflated and in base64. iOS 15 has no decompression of its own. */
+function inflated(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return JSON.parse(new TextDecoder().decode(fflate.inflateSync(bytes)));
 }
 
 /**

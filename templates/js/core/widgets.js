@@ -1,5 +1,5 @@
 /* global bindControls, bindToolbar, colour, createLoadStatus, createState, darkScheme, element, fitToWindow,
-   format, isolateEmbedded, linkBack, load, loadEmbed, loaded, message, messageParts, reducedMotion, svgElement, urlState */
+   format, inflated, isolateEmbedded, linkBack, load, loadEmbed, loaded, message, messageParts, reducedMotion, svgElement, urlState */
 
 /** How near the viewport a figure comes before it mounts. */
 const MOUNT_MARGIN = "400px";
@@ -113,5 +113,7 @@ function start() {
   });
 }
 
-window.Flatwords = { widget, loaded, element, format, svg: svgElement, colour, reducedMotion, message, messageParts };
+window.Flatwords = {
+  widget, loaded, inflated, element, format, svg: svgElement, colour, reducedMotion, message, messageParts,
+};
 start();
