@@ -1,5 +1,8 @@
 import itertools
 import json
+import random
+import zlib
+from base64 import b64decode, b64encode
 import math
 import subprocess
 import sys
@@ -37,6 +40,14 @@ def test_a_data_file_holds_its_value_and_is_named_by_it(value):
     literal = text.removeprefix("Flatwords.loaded(JSON.parse(").removesuffix("));\n")
     assert json.loads(json.loads(literal)) == value
     assert path == data_file(dict(value))[0] != data_file([value])[0]
+
+
+def test_a_large_value_is_deflated_unless_that_gains_little(monkeypatch):
+    monkeypatch.setattr("flatwords.figures.data_files.PLAIN_CHARACTERS", 100)
+    value = {"__proto__": ["ünï\u2028</script>"] * 99}
+    packed = data_file(value)[1].split('"')[1]
+    assert json.loads(zlib.decompress(b64decode(packed), -15)) == value
+    assert "JSON.parse" in data_file(b64encode(random.Random(0).randbytes(3000)).decode())[1]
 
 
 def test_trimming_a_still_leaves_its_words_alone():
