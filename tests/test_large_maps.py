@@ -16,8 +16,8 @@ from flatwords.metrics.describe import describe_layout, describe_points
 from flatwords.neighbours import make_index, nearest_rows
 from flatwords.records import MAX_WORDS, split_neighbours
 from flatwords.reducers.registry import REDUCERS
+from flatwords.topic_records import row_topics
 from flatwords.topics import find, placement
-from flatwords.topics.records import row_topics
 
 ROWS, LIMIT = 1200, 500
 

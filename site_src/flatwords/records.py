@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
-from flatwords.topics.records import Placement, Topics
+from flatwords.topic_records import Placement, Topics
 
 NEIGHBOURS = 10
 """How many neighbours the headline score counts. Under 12 words, the nearer half of the others count."""

@@ -35,7 +35,7 @@ sys.path[:1] = [str(ROOT / "site_src"), str(ROOT / "tests")]
 from flatwords.figures.vega import VEGA_LITE  # noqa: E402
 from flatwords.files import json_text, write_whole  # noqa: E402
 from flatwords.site.render import render_site  # noqa: E402
-from flatwords.topics.records import row_topics  # noqa: E402
+from flatwords.topic_records import row_topics  # noqa: E402
 from support.browser import BYTES_TRANSFERRED, PHONE, serving  # noqa: E402
 from support.maps import Shelf, clumps, made_up_words, map_of, principal  # noqa: E402
 from support.pages import chapter, figure, site_settings  # noqa: E402

@@ -25,9 +25,9 @@ from benchmarks.timing import flatwords_command, python, show  # noqa: E402
 from flatwords.embed.models import default_model, model_files  # noqa: E402
 from flatwords.embed.sentences import embed_texts  # noqa: E402
 from flatwords.neighbours import make_index, unit_rows  # noqa: E402
+from flatwords.topic_records import row_topics  # noqa: E402
 from flatwords.topics.find import find_topics  # noqa: E402
 from flatwords.topics.graph import centres  # noqa: E402
-from flatwords.topics.records import row_topics  # noqa: E402
 
 SETS = {
     "banking77": ("text", "category", "en"),

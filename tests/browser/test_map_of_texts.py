@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from flatwords.figures.map.order import SAMPLE_ROWS, WHOLE_ROWS, row_order
 from flatwords.figures.map.search_index import index_shards
 from flatwords.records import compare_neighbours
-from flatwords.topics.records import row_topics
+from flatwords.topic_records import row_topics
 from support.browser import (
     BYTES_TRANSFERRED,
     DESKTOP,

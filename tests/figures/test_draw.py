@@ -1,11 +1,11 @@
 import itertools
 import json
-import random
-import zlib
-from base64 import b64decode, b64encode
 import math
+import random
 import subprocess
 import sys
+import zlib
+from base64 import b64decode, b64encode
 from xml.etree import ElementTree
 
 import altair as alt

@@ -11,10 +11,10 @@ from sklearn.metrics import adjusted_rand_score
 
 import flatwords
 from flatwords.neighbours import make_index, nearest_rows
+from flatwords.topic_records import row_topics
 from flatwords.topics.find import find_topics
 from flatwords.topics.graph import Sample, distinct_rows, distinct_sample, neighbour_graph
 from flatwords.topics.hierarchy import Hierarchy, build_hierarchy, refine_levels
-from flatwords.topics.records import row_topics
 from flatwords.topics.stability import best_overlaps, gaussian_like
 
 KINDS = ["fruit", "tool", "bird", "boat"]

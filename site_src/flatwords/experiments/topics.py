@@ -2,8 +2,8 @@
 
 from flatwords.experiments.usage import record_method
 from flatwords.neighbours import NeighbourIndex
+from flatwords.topic_records import Topics, row_topics
 from flatwords.topics import find
-from flatwords.topics.records import Topics, row_topics
 from flatwords.topics.stability import gaussian_like
 
 __all__ = ["Topics", "find_topics", "gaussian_like", "row_topics"]

@@ -42,8 +42,8 @@ from flatwords.reasons import explain
 from flatwords.records import EXACT_ROWS, Layout, Metric, Points, reason
 from flatwords.reducers.flatten import make_layout
 from flatwords.reducers.registry import REDUCERS
+from flatwords.topic_records import Placement, Topics
 from flatwords.topics.placement import place_topics
-from flatwords.topics.records import Placement, Topics
 
 LIBRARIES = (
     "numpy",

@@ -17,7 +17,7 @@ from flatwords.pipeline.store import Saved
 from flatwords.reasons import explained
 from flatwords.records import Map, MapSet, map_sets
 from flatwords.titles import load_with_titles
-from flatwords.topics.records import Topics
+from flatwords.topic_records import Topics
 from flatwords.topics.renames import Renamed, apply_renames
 
 

@@ -39,7 +39,9 @@ def rasterise(svg: str, kind: Literal["png", "jpeg"]) -> bytes:
     def convert() -> bytes:
         import vl_convert
 
-        return vl_convert.svg_to_png(svg) if kind == "png" else vl_convert.svg_to_jpeg(svg, quality=JPEG_QUALITY)
+        return (
+            vl_convert.svg_to_png(svg) if kind == "png" else vl_convert.svg_to_jpeg(svg, quality=JPEG_QUALITY)
+        )
 
     return cached([kind, JPEG_QUALITY, svg], convert)
 

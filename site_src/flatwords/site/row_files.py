@@ -7,7 +7,7 @@ from typing import Any
 
 from flatwords.io.columns import is_numbered
 from flatwords.records import Map
-from flatwords.topics.records import Topic, row_topics
+from flatwords.topic_records import Topic, row_topics
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 

@@ -8,7 +8,7 @@ from flatwords.figures.map.topic_verdict import topic_key, topic_name
 from flatwords.formatting import percent
 from flatwords.messages import message
 from flatwords.records import Map
-from flatwords.topics.records import Topics
+from flatwords.topic_records import Topics
 
 FEWEST_TO_SURVEY = 6
 """The level that a page opens on is the coarsest with this many topics."""

@@ -8,8 +8,8 @@ from sklearn.metrics import pairwise_distances_argmin
 
 from flatwords.neighbours import NeighbourIndex, row_blocks
 from flatwords.progress import counted
+from flatwords.topic_records import Topics, row_topics
 from flatwords.topics.graph import centres, membership
-from flatwords.topics.records import Topics, row_topics
 
 LINKS = 15
 ROUNDS = 6

@@ -10,12 +10,12 @@ from scipy.spatial.distance import cdist
 from flatwords.neighbours import NeighbourIndex, canonical_order, make_index
 from flatwords.progress import announce
 from flatwords.records import EXACT_ROWS
+from flatwords.topic_records import Topic, Topics
 from flatwords.topics import names
 from flatwords.topics.extend import extend_topics
 from flatwords.topics.graph import centres, distinct_rows, distinct_sample, membership, neighbour_graph
 from flatwords.topics.hierarchy import build_hierarchy, refine_levels, resolution_for
 from flatwords.topics.levels import beats_control, choose_levels
-from flatwords.topics.records import Topic, Topics
 from flatwords.topics.stability import cluster_stability, control_stability
 
 FEWEST_ROWS = 20

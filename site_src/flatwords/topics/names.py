@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from flatwords.neighbours import unit_rows
+from flatwords.topic_records import NAME_SEPARATOR, Topic
 from flatwords.topics.function_words import ENDINGS_ONLY, FUNCTION_WORDS, acronyms, function_words
 from flatwords.topics.graph import membership
 from flatwords.topics.phrases import Phrases, find_phrases, fold, is_unspaced, token_runs
-from flatwords.topics.records import NAME_SEPARATOR, Topic
 
 KEPT_PHRASES = 10
 NAME_PHRASES = 3

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import Delaunay
 
-from flatwords.topics.records import Placement, Topic, Topics, row_topics
+from flatwords.topic_records import Placement, Topic, Topics, row_topics
 
 MOST_ROWS = 50_000
 """More dots would not change the outline of a topic, and a million take a gigabyte to triangulate."""

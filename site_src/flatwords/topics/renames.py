@@ -7,7 +7,7 @@ it can still be recognised after new rows have changed the wording, with no reco
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from flatwords.topics.records import NAME_SEPARATOR, Topic, Topics
+from flatwords.topic_records import NAME_SEPARATOR, Topic, Topics
 
 LEAST_FIT = 0.75
 LEAST_LEAD = 0.15

@@ -14,7 +14,7 @@ from flatwords.figures.options import FigureOptions
 from flatwords.messages import message
 from flatwords.pipeline.view import Results
 from flatwords.records import Map
-from flatwords.topics.records import Topics
+from flatwords.topic_records import Topics
 
 TYPICAL_TEXTS = 3
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from flatwords.figures.map.labels import BUTTONS, Tier, shorten, text_width
 from flatwords.figures.map.topic_verdict import topic_name
-from flatwords.topics.records import NAME_SEPARATOR, Topics
+from flatwords.topic_records import NAME_SEPARATOR, Topics
 
 LONGEST_LINE = 22
 LINE_HEIGHT = 1.12

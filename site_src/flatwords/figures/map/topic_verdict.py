@@ -3,7 +3,7 @@
 from flatwords.figures.map.verdict import Finding
 from flatwords.formatting import percent
 from flatwords.messages import message
-from flatwords.topics.records import Placement, Topic, Topics
+from flatwords.topic_records import Placement, Topic, Topics
 
 REAL_GRADES = {"stable": "mostly", "loose": "partly", "chance": "no"}
 

@@ -9,7 +9,7 @@ from flatwords.column_types import Column, typed_column
 from flatwords.experiments import ExperimentContext, FlatwordsError, rounded, suggestion
 from flatwords.pipeline.experiments._inputs import only_one
 from flatwords.records import Points
-from flatwords.topics.records import Topics, row_topics
+from flatwords.topic_records import Topics, row_topics
 from flatwords.topics.shares import shares_against_chance
 
 MOST_CATEGORIES = 100
