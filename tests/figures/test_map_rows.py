@@ -66,9 +66,18 @@ def test_topics_that_touch_differ_in_colour_even_when_hues_run_out():
     ring = [
         {"label": [0, 0], "beside": [(at + step) % count for step in (1, len(HUES))]} for at in range(count)
     ]
-    map_ = replace(text_maps(100)[0], topics={"levels": [[{"parent": None}] * count]}, placements=[ring])
+    map_ = replace(
+        text_maps(100)[0], topics={"levels": [[{"parent": None, "size": 1}] * count]}, placements=[ring]
+    )
     [colours] = topic_colours(map_)
     assert all(colours[at] != colours[other] for at, one in enumerate(ring) for other in one["beside"])
+
+
+def test_a_topic_with_most_of_the_rows_does_not_paint_the_map_one_hue(maps):
+    coarse, fine = maps[0].topics["levels"]
+    assert set(topic_colours(maps[0])[0]) <= set(HUES)
+    lopsided = {"levels": [[coarse[0] | {"size": 10_000}, *coarse[1:]], fine]}
+    assert set(topic_colours(replace(maps[0], topics=lopsided))[1]) == set(HUES)
 
 
 def test_a_name_keeps_its_third_phrase_only_where_it_is_needed():

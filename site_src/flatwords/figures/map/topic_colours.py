@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from flatwords.figures import theme
-from flatwords.records import Map
+from flatwords.records import Map, Topic
 
 HUES = [
     *("#4a86c5", "#e08a3c", "#45a57a", "#cf5f7d", "#8b72c4", "#c9a62e"),
@@ -18,7 +18,8 @@ SHADES = [(0, 0), (0.012, 0.08), (-0.012, -0.08), (-0.025, 0.04), (0.025, -0.04)
 """Changes of hue and lightness, for the topics within one."""
 
 FEWEST_HUED = 6
-"""The coarsest level with this many topics gets hues of its own."""
+LARGEST_HUED = 0.4
+"""The coarsest level with that many topics, and none with more than this share of the rows, gets the hues."""
 
 LIKE = 45
 """Two colours this far apart, in 8-bit RGB, begin to look different."""
@@ -32,12 +33,17 @@ def topic_colours(map_: Map) -> list[list[str]]:
     levels = map_.topics["levels"] if map_.topics else []
     if not levels:
         return []
-    hued = next((at for at, level in enumerate(levels) if len(level) >= FEWEST_HUED), len(levels) - 1)
+    hued = next((at for at, level in enumerate(levels) if _is_varied(level)), len(levels) - 1)
     colours = [[theme.MUTED] * len(level) for level in levels]
     for at in range(hued, len(levels)):
         offers = [HUES if at == hued else _shades(colours[at - 1][t["parent"] or 0]) for t in levels[at]]
         colours[at] = _most_distinct(offers, _nearness(map_, at, len(offers)))
     return colours
+
+
+def _is_varied(level: Sequence[Topic]) -> bool:
+    sizes = [topic["size"] for topic in level]
+    return len(sizes) >= FEWEST_HUED and max(sizes) <= LARGEST_HUED * sum(sizes)
 
 
 def _nearness(map_: Map, level: int, count: int) -> np.ndarray:
