@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from flatwords.figures import theme
-from flatwords.records import Map, Topic
+from flatwords.records import Map
+from flatwords.topic_records import Topic
 
 HUES = [
     *("#4a86c5", "#e08a3c", "#45a57a", "#cf5f7d", "#8b72c4", "#c9a62e"),
