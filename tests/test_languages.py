@@ -89,9 +89,24 @@ def test_german_nouns_take_their_gender_and_case():
     ]
 
 
-def test_the_german_catalogue_is_well_formed():
+def test_the_german_catalogue_is_complete_and_well_formed():
+    assert load_language("de").missing == []
     german = load_language("de").translated
     assert list(problems_in(german, english(), german)) == []
+
+
+def test_no_message_glues_an_ending_or_an_article_to_a_noun():
+    glued = re.compile(r"\{noun\}s|\b[Aa]n? \{noun\}")
+    assert [key for key, entry in english().items() if glued.search(str(entry))] == []
+
+
+def test_styles_space_and_align_text_by_its_direction():
+    one_sided = re.compile(r"(margin|padding|border)-(left|right)|text-align: (left|right)")
+    lines = [
+        line for path in (ROOT / "templates/css").iterdir() for line in path.read_text("utf-8").splitlines()
+    ]
+    # The dendrogram is a picture, and keeps its handle on the right.
+    assert [line for line in lines if one_sided.search(line) and not line.startswith(".tree {")] == []
 
 
 def test_every_title_and_credit_that_flatwords_supplies_can_be_translated():
