@@ -154,6 +154,9 @@ def desk(tmp_path, monkeypatch):
     for name in ("words.csv", "my-words.csv"):
         write_csv(Path(name), [("word", "group"), *zip(WORDS, groups, strict=True)])
     write_csv(Path("my-umap.csv"), [("x", "y"), *matrix[:, :2].tolist()])
+    write_csv(Path("answers.csv"), [("answer", "Year"), *((f"I like the {word}", 2024) for word in WORDS)])
+    # Telling whether the model can read them would need its download.
+    monkeypatch.setattr("flatwords.embed.readability.check_readable", lambda *_, **__: [])
     Path("my-texts").mkdir()
     Path("my-texts/one.txt").write_text("the king crossed the river at dawn\n" * 20)
     return tmp_path

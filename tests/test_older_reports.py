@@ -116,3 +116,14 @@ def test_the_record_of_an_extract_and_of_a_model_is_converted(report):
     sources = load_results(load_report(report), None, remember=False).sources
     assert {name: source.description for name, source in sources.items()} == described
     assert [source.extract for source in sources.values()] == [True, False, False]
+
+
+def test_a_report_on_texts_that_0_2_stored_builds_without_them_or_its_model(tmp_path):
+    """It has topics, a renamed one, a shown column, and results in compressed parts."""
+    folder = Path(shutil.copytree(FIXTURES / "texts-0.2", tmp_path / "report"))
+    assert list(folder.rglob("*.gz.001"))
+    assert computed(folder, saved_only=True) == set()
+    assert "Lost cards" in page_text(folder / "output/topics.html")
+    first = (folder / "output/data/rows/main.model-1.csv").read_text("utf-8-sig").splitlines()[1]
+    assert first == FIRST_ROW
+    assert check(request(folder)) == []
