@@ -125,5 +125,5 @@ def test_a_report_on_texts_that_0_2_stored_builds_without_them_or_its_model(tmp_
     assert computed(folder, saved_only=True) == set()
     assert "Lost cards" in page_text(folder / "output/topics.html")
     first = (folder / "output/data/rows/main.model-1.csv").read_text("utf-8-sig").splitlines()[1]
-    assert first == FIRST_ROW
+    assert first == '1,My new card has not arrived,0.97958,0.62713,7,"new card, arrived"'
     assert check(request(folder)) == []

@@ -113,7 +113,7 @@ def _what_is_public(outcome: Outcome) -> str:
     results = outcome.results
     made = Counter(name.rpartition("/")[0] for name in outcome.files or ())
     maps = _counted(sum(map(len, results.plan.studies.values())), "map")
-    shown = ["its text", f"{maps} with their rows, scores and neighbour lists"]
+    shown = ["its text", f"{maps} with rows, scores and neighbour lists"]
     if any(one.model or "text" in (one.columns or ()) for one in results.report.settings.spaces.values()):
         shown.append("every plotted text in full")
     if made["data/experiments"]:
