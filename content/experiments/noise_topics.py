@@ -1,5 +1,6 @@
 """The usual recipe for topics, on some texts' own vectors and on random ones, and our test on random ones."""
 
+import re
 import textwrap
 from typing import Any
 
@@ -33,7 +34,7 @@ def run(
     rows, random = context.select(space, words), np.random.default_rng(seed)
     chosen = np.sort(random.permutation(len(rows.words))[:plotted])
     texts = [(rows.texts or rows.words)[row] for row in chosen]
-    labels = [textwrap.shorten(text, LABEL_CHARACTERS, placeholder="…") for text in texts]
+    labels = [_label(text, context.blocked) for text in texts]
     real = make_index(rows.matrix[chosen])
     true = np.array(describe_points(real)["neighbours"])
     maps, recipes = [], {}
@@ -52,3 +53,10 @@ def run(
     noises = (make_index(gaussian_like(rows.matrix, len(rows.words), random)) for _ in range(draws))
     fooled = sum(bool(find_topics(noise, seed=seed)["levels"]) for noise in noises)
     return {"recipes": recipes, "fooled": fooled, "maps": maps}
+
+
+def _label(text: str, blocked: frozenset[str]) -> str:
+    """The opening of a text. It ends before any blocked word, which a few words could not put in context."""
+    label = textwrap.shorten(text, LABEL_CHARACTERS, placeholder="…")
+    found = next((word for word in re.finditer(r"\w+", label) if word[0].casefold() in blocked), None)
+    return label[: found.start()].rstrip() + "…" if found else label

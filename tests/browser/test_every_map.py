@@ -33,7 +33,8 @@ BLANK_STAGES = """figure => [...figure.querySelectorAll(".map-layers:not([hidden
 CROPPED_WHEN_NARROWED = """figure => {
   figure.style.width = "250px";
   const width = (part) => part.getBoundingClientRect().width;
-  const cropped = [...figure.querySelectorAll(".map-layers:not([hidden]) :is(canvas, .map-overlay)")].filter((part) => {
+  const parts = figure.querySelectorAll(".map-layers:not([hidden]) :is(canvas:not([hidden]), .map-overlay)");
+  const cropped = [...parts].filter((part) => {
     const drawn = part.getScreenCTM ? part.getScreenCTM().a * part.viewBox.baseVal.width : width(part);
     return Math.abs(drawn - width(part.closest(".map-stage"))) > 1;
   });

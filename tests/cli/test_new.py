@@ -184,7 +184,7 @@ def test_a_layout_may_name_its_rows_by_labels_that_repeat():
     write_csv(Path("plot.csv"), [("text", "x", "y"), *rows])
     assert flatwords("new", "report", "--vectors", "all.csv", "--coords", "plot.csv") == 0
     assert settings().words["plotted"].all
-    assert settings().title == "A map of data points"
+    assert settings().title == "A map of texts"
 
 
 def test_a_classroom_list_is_told_of_a_larger_source(capsys):

@@ -147,7 +147,9 @@ def test_a_lead_too_small_for_one_run_names_no_winner():
 
 def test_an_authors_layout_of_products_is_the_headline_and_is_ranked():
     text = "Stainless steel saucepan with a glass lid, ready for any hob, boxed with a leaflet, size {}"
-    write_table(Path("shop.csv"), ["id", "text"], [(f"sku-{row}", text.format(row % 3)) for row in range(30)])
+    write_table(
+        Path("shop.csv"), ["id", "product"], [(f"sku-{row}", text.format(row % 3)) for row in range(30)]
+    )
     scatter = np.random.default_rng(0).normal(size=(30, 3))
     np.save("plot.npy", scatter)
     pages = built_pages(report("--vectors", "shop.csv", "--coords", "plot.npy", "--noun", "product"))

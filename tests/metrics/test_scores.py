@@ -42,7 +42,7 @@ def test_five_points_worked_on_paper():
     # Pair ranks 1 3 6 10 2 5 9 4 8 7 become 9 8 7 10 2 5 1 4 3 6: the squared differences sum to 180.
     assert layout["scores"]["distance_correlation"] == pytest.approx(1 - 6 * 180 / (10 * 99), abs=1e-6)
     assert layout["scores"]["kept_10"] is None
-    assert "12 words" in explain(points["unscored"]["kept_10"])
+    assert "12 rows" in explain(points["unscored"]["kept_10"])
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])

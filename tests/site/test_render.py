@@ -21,7 +21,7 @@ def test_every_file_that_a_page_names_is_published_and_the_bytes_repeat():
     named = re.findall(
         r'(?:href|src|content)="([\w/-]+\.\w+)"', (files["index.html"] + files["one.html"]).decode()
     )
-    assert {path.rpartition(".")[2] for path in named} == {"html", "js", "svg", "png", "txt"}
+    assert {path.rpartition(".")[2] for path in named} == {"html", "js", "svg", "png", "jpg", "txt"}
     assert {*named, ".nojekyll", "404.html"} <= files.keys()
     assert files["data/x.txt"] == "é".encode()
     assert render_site(chapters, site_settings()) == files

@@ -1,5 +1,6 @@
 """Assembling a map figure's HTML, data and link preview. A lone map is a grid of one panel."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -177,6 +178,7 @@ def draw_map(
         controls=[control for control in controls if control["facet"] in choices.controls],
         colourings=list(colourings.items()),
         has_columns=any(name.startswith(COLUMN_PREFIX) for name in colourings),
+        histogram=_histogram(rows[start.index], colour(start)),
         has_topics=has_topics,
         topic_list=_topic_list(maps[start.index], rows[start.index]),
         indexed=all(map(is_indexed, maps, rows)),
@@ -213,6 +215,20 @@ def _extent(frame: Frame | None, rows: Rows) -> dict[str, Any]:
 def _sampled(rows: Rows, noun: str) -> str:
     count, shown = len(rows.order.rows), rows.order.opening
     return message("map.sample.note", shown=number(shown, 0), count=count, noun=noun) if shown < count else ""
+
+
+def _histogram(rows: Rows, colour: str) -> list[dict[str, Any]]:
+    """The bars of a column of numbers or dates that colours the first picture, which are its key without scripts."""
+    column = (
+        rows.columns.get(colour.removeprefix(COLUMN_PREFIX)) if colour.startswith(COLUMN_PREFIX) else None
+    )
+    if not column or column.kind == "category":
+        return []
+    counts = Counter(code for code in column.codes if code >= 0)
+    return [
+        {"name": name, "colour": fill, "share": round(counts[at] / max(counts.values()), 3)}
+        for at, (name, fill) in enumerate(zip(column.bins, style.bin_colours(column), strict=True))
+    ]
 
 
 def _topic_list(map_: Map, rows: Rows) -> list[dict[str, Any]]:
