@@ -63,10 +63,14 @@ Address = Annotated[str, Field(pattern=ADDRESS)]
 
 
 class Table(BaseModel):
+    """A table of report.toml. An unknown key is an error."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Space(Table):
+    """A [spaces] table: where some vectors come from, and how their file is read."""
+
     source: Location
     labels: Location | None = None
     model: Location | None = None
@@ -87,6 +91,8 @@ class Space(Table):
 
 
 class WordSet(Table):
+    """A [words] table: which rows to plot."""
+
     file: Location | None = None
     top: Annotated[int, Field(ge=FEWEST_WORDS, le=MAX_WORDS)] | None = None
     all: bool = False
@@ -150,6 +156,8 @@ class FileCredit(Table):
 
 
 class Settings(Table):
+    """The whole of report.toml."""
+
     format: int = 1
     title: Annotated[str, Field(pattern=NOT_BLANK)] = "A map of words"
     description: str = ""
@@ -167,6 +175,8 @@ class Settings(Table):
 
 @dataclass(frozen=True)
 class Report:
+    """A report's settings, and where it lies."""
+
     content: Path
     """The folder that holds report.toml. Every path in that file starts from here."""
     settings: Settings
@@ -180,6 +190,7 @@ class Report:
 
 
 def load_report(folder: Path) -> Report:
+    """Read and check a report's report.toml, or raise an error that lists its faults."""
     path = folder / "content" / "report.toml"
     if not path.is_file():
         raise FlatwordsError(

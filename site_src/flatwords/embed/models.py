@@ -72,6 +72,8 @@ class ModelSettings:
 
 @dataclass(frozen=True)
 class ModelFiles:
+    """What it takes to run a sentence model."""
+
     weights: Path
     tokenizer: Path
     settings: ModelSettings

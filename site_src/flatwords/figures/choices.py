@@ -19,11 +19,15 @@ _STEPPED_FROM = 5
 
 
 class Control(Column):
+    """A column by whose values a reader chooses rows."""
+
     type: Literal["choice", "select", "slider"] | None = None
     default: bool | int | float | str | None = None
 
 
 class ChoosableRows(FigureOptions):
+    """The options that charts and tables share: their rows, and the controls over them."""
+
     data: Rows
     controls: list[Control] = Field(default_factory=list)
     note: str | None = None
@@ -49,6 +53,8 @@ class View:
 
 @dataclass(frozen=True)
 class Choices:
+    """A figure's controls, and the rows that each combination of their values shows."""
+
     controls: list[dict[str, Any]]
     views: list[View]
     initial: int

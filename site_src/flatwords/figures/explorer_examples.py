@@ -21,6 +21,8 @@ LISTS = {
 
 
 class ExampleOptions(MapOptions):
+    """The words, sums and other examples that an explorer offers."""
+
     examples: list[str] = Field(default_factory=lambda: WORDS)
     sums: list[Annotated[list[str], Field(min_length=1)]] = Field(default_factory=lambda: SUMS)
     axes: list[tuple[str, str, str, str]] = Field(default_factory=lambda: AXES)
@@ -31,6 +33,8 @@ class ExampleOptions(MapOptions):
 
 @dataclass(frozen=True)
 class Example:
+    """One example that a reader can tap."""
+
     text: str
     words: Sequence[str]
     state: dict[str, str]

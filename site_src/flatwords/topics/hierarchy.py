@@ -15,6 +15,8 @@ VOTING_ROUNDS = 4
 
 @dataclass(frozen=True)
 class Hierarchy:
+    """Small communities of rows, and the clusters into which they merge."""
+
     communities: np.ndarray
     """(rows,) each row's community."""
     clusters: np.ndarray

@@ -16,6 +16,8 @@ RANK_DECAY = 0.93
 
 @dataclass(frozen=True)
 class Renamed:
+    """The outcome of applying an author's names to some topics."""
+
     names: list[list[str]]
     """The name to show for each topic, laid out like `topics["levels"]`."""
     followed: dict[str, str]

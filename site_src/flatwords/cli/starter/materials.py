@@ -31,6 +31,8 @@ PUBLISHES_TEXTS = (
 
 @dataclass(frozen=True)
 class Model:
+    """A source of vectors or texts, with its files."""
+
     source: Source
     files: tuple[Path, ...]
 
@@ -42,6 +44,8 @@ class Model:
 
 @dataclass
 class Materials:
+    """All that `new` has settled, from which the starter is filled in."""
+
     models: list[Model] = field(default_factory=list)
     """Their sources carry the roles and the encoding that were settled."""
     selections: list[Selection] = field(default_factory=list)

@@ -11,6 +11,7 @@ OPTIONAL = (".gitattributes",)
 
 
 def refuse_existing_report(folder: Path) -> None:
+    """Raise an error unless a report can be started in this folder."""
     if folder.exists() and not folder.is_dir():
         raise FlatwordsError(f"{folder} is a file, and a report needs a folder. Choose another name.")
     if (folder / "content" / "report.toml").exists():

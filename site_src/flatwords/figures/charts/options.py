@@ -13,6 +13,8 @@ GRID_MARKS = ("heatmap", "strip")
 
 
 class Channel(Column):
+    """A column, and the axis or colour scale that shows it."""
+
     scale: Literal["linear", "log"] = "linear"
     domain: tuple[float, float] | None = None
     zero: bool | None = None
@@ -25,6 +27,8 @@ class Channel(Column):
 
 
 class Reference(FigureOptions):
+    """A labelled line to compare the marks with."""
+
     label: str
     value: float | None = None
     column: str | None = None
@@ -38,6 +42,8 @@ class Reference(FigureOptions):
 
 
 class ChartOptions(ChoosableRows):
+    """The options of a `chart` figure, as docs/figures.md gives them."""
+
     mark: Literal["bar", "dot", "line", "area", "step", "point", "heatmap", "strip"]
     x: Channel
     y: Channel | None = None

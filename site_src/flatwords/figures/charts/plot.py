@@ -64,6 +64,8 @@ class Guide:
 
 @dataclass(frozen=True)
 class Plot:
+    """A chart's options, with the series that its marks draw."""
+
     options: ChartOptions
     series: dict[str, Series]
     guides: list[Guide]

@@ -12,6 +12,8 @@ REACHES = [1, 2, 3]
 
 
 class Options(FigureOptions):
+    """The options of a `context-window` figure, as docs/figures.md gives them."""
+
     sentence: str
     word: str
     """The word that the window starts on."""

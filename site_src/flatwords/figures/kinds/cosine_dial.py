@@ -14,12 +14,16 @@ RADIUS = 150
 
 
 class Pair(FigureOptions):
+    """Two words whose angle the dial can show."""
+
     first: str
     second: str
     cosine: float = Field(ge=-1, le=1)
 
 
 class Options(FigureOptions):
+    """The options of a `cosine-dial` figure, as docs/figures.md gives them."""
+
     pairs: list[Pair] = Field(min_length=1)
 
 

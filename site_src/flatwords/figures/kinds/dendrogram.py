@@ -16,6 +16,8 @@ TOP, FLOOR = 20, 182
 
 
 class Options(FigureOptions):
+    """The options of a `dendrogram` figure, as docs/figures.md gives them."""
+
     words: list[str] = Field(min_length=2, max_length=500)
     groups: list[str]
     merges: list[tuple[int, int, float]]
@@ -51,6 +53,8 @@ class Options(FigureOptions):
 
 @dataclass(frozen=True)
 class Branch:
+    """A word, or a cluster of words, in the tree."""
+
     rows: list[int]
     """Its words, from left to right."""
     y: float

@@ -8,7 +8,7 @@ from flatwords.pipeline.view import Results
 
 
 class Options(FigureOptions):
-    pass
+    """A `downloads` figure has no options of its own."""
 
 
 def draw(options: Options, results: Results) -> Drawing:

@@ -22,6 +22,8 @@ VECTOR_FORMAT = 1
 
 
 class Options(ExampleOptions):
+    """The options of an `explorer` figure, as docs/explorer.md gives them."""
+
     also: list[str] = Field(default_factory=list)
     editions: dict[str, PositiveInt] = Field(default_factory=dict)
     """By space, a number that the author raises on drawing its maps afresh."""

@@ -22,12 +22,16 @@ _FEWEST_TEXTS = 2
 
 
 class TableColumn(Column):
+    """A column of a table, and how its cells are marked."""
+
     bar: bool = False
     best: Literal["high", "low"] | None = None
     marked: str | None = None
 
 
 class Options(ChoosableRows):
+    """The options of a `table` figure, as docs/figures.md gives them."""
+
     columns: list[TableColumn] = Field(default_factory=list)
     highlight: str | None = None
 

@@ -20,6 +20,8 @@ TYPICAL_TEXTS = 3
 
 
 class Options(FigureOptions):
+    """The options of a `topics` figure."""
+
     maps: str
     only: dict[str, Value | list[Value]] = Field(default_factory=dict)
     map: str = Field("", pattern=r"^(([a-z0-9-]+\.html)?#[\w-]+)?$")

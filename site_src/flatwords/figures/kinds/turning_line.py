@@ -12,6 +12,8 @@ from flatwords.messages import message
 
 
 class Options(FigureOptions):
+    """The options of a `turning-line` figure, as docs/figures.md gives them."""
+
     views: list[dict[str, Any]]
     angle: int
 
