@@ -1,0 +1,1 @@
+Flatwords.loaded(JSON.parse("{\"stem\":\"assets/data-cbfd8e8a06be\",\"starts\":[\"000\",\"abate\",\"befit\",\"cordially\",\"establishes\",\"haven\",\"known\",\"off\",\"publications\",\"someday\",\"together\",\"wounds\"]}"));

@@ -1,0 +1,1 @@
+Flatwords.loaded(JSON.parse("{\"stem\":\"assets/data-922ec696f773\",\"starts\":[\"aa\",\"bets\",\"complaining\",\"domed\",\"friday\",\"innovations\",\"materials\",\"passageway\",\"reins\",\"sole\",\"traveller\"]}"));
