@@ -31,6 +31,7 @@ BUSY_WORKERS = """
 import signal, sys, time
 from functools import partial
 from flatwords.pipeline.workers import run_parallel
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts its background jobs with it ignored.
 calls = [partial(signal.raise_signal, signal.SIGINT), *[partial(time.sleep, 55)] * int(sys.argv[1])]
 try:
     for _ in run_parallel(calls, 2):
