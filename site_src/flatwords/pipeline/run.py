@@ -11,7 +11,7 @@ from typing import Any
 from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.pipeline import store
 from flatwords.pipeline.experiment_code import how_to_supply, record_code
-from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, OwnMapTask, PlacementsTask, PointsTask
+from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, OwnMapTask, Pick, PlacementsTask, PointsTask
 from flatwords.pipeline.progress import progress
 from flatwords.pipeline.sources import obtain, record_sources
 from flatwords.pipeline.status import (
@@ -177,19 +177,10 @@ def _call_maker(
     Each set of rows is read once, here and not in a worker.
     """
     from flatwords.pipeline.rows import RowReader
-    from flatwords.pipeline.site_size import site_bytes, size_warning
 
     reader = RowReader(results.report, results.sources)
     plotted, judged_words = cache(reader.plotted), cache(reader.judged_words)
-    estimate = 0
-    for job in jobs:
-        if isinstance(job.task, PointsTask):
-            has_model = results.report.settings.spaces[job.task.pick.space].model
-            rows = (replace(reader, embeds=False).plotted if has_model else plotted)(job.task.pick)
-            maps = sum(one.points == job.key for study in results.plan.studies.values() for one in study)
-            estimate += site_bytes(rows, maps)
-    if warning := size_warning(estimate):
-        print(warning, flush=True)
+    _warn_of_size(results, jobs, plotted, replace(reader, embeds=False).plotted)
     large = {
         job.key
         for job in jobs
@@ -214,6 +205,22 @@ def _call_maker(
         return partial(_timed, job, reader, needed, previous, plotted(task.pick), rated_words)
 
     return call_for, large
+
+
+def _warn_of_size(
+    results: Results, jobs: list[Job], plotted: Callable[[Pick], Any], unembedded: Callable[[Pick], Any]
+) -> None:
+    """Warn of a site that would be too large to publish. Texts are read without vectors, to warn before embedding."""
+    from flatwords.pipeline.site_size import site_bytes, size_warning
+
+    estimate = 0
+    for job in jobs:
+        if isinstance(job.task, PointsTask):
+            read = unembedded if results.report.settings.spaces[job.task.pick.space].model else plotted
+            maps = sum(one.points == job.key for study in results.plan.studies.values() for one in study)
+            estimate += site_bytes(read(job.task.pick), maps)
+    if warning := size_warning(estimate):
+        print(warning, flush=True)
 
 
 # These two run in the workers. They import late, so that the build itself never waits for the mathematics to load.
