@@ -1,10 +1,8 @@
 """What a source is, and the sources that can be asked for by name."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from flatwords.resources import resource
 
@@ -38,8 +36,6 @@ class Source:
     """Of its text files, where they are not Unicode."""
     model: str | Path | None = None
     """For a source of texts, the sentence model: its name on Hugging Face, or its folder."""
-    embed: Callable[[list[str]], Any] | None = None
-    """Gives the texts' vectors. Without it, their rows can be counted and described, but have no real vectors."""
     checksum: str | None = None
     """Of the download, as "algorithm:digits", where one is known."""
     copies: tuple[str, ...] = ()

@@ -53,8 +53,8 @@ class Rows:
     vector: str | None = None
     """The name of the column, or run of columns, that holds a table's vectors."""
     encoding: str = "utf-8"
-    empty_reason: str = "no vector"
-    """Why a record that holds None is left out."""
+    to_embed: list[str] | None = None
+    """Each row's text, if it is that and not a vector which the file holds."""
     notes: list[str] = field(default_factory=list)
     """For the author, in sentences."""
     counts: dict[str, int] | None = None
@@ -119,7 +119,8 @@ class RowFilter:
             if wanted <= 0 or (keep and not keep(word)):
                 continue
             if not word or word in seen or record[2] is None:
-                reason = "repeated word" if word in seen else self.rows.empty_reason if word else "no word"
+                empty = "no text" if self.rows.to_embed else "no vector"
+                reason = "repeated word" if word in seen else empty if word else "no word"
                 self.skipped[reason] += 1
                 continue
             seen[word] = count - 1
@@ -153,9 +154,7 @@ class RowFilter:
         """Read all the wanted rows into one table."""
         words: list[str] = []
         numbers = bytearray()  # Grows in place, where joining the blocks would need the memory twice.
-        dims = self.rows.dims
         for block_words, block in self.blocks():
-            dims = block.shape[1]  # Texts have a width only once they are embedded.
             words += block_words
             numbers += block.tobytes()
         positions = [self.positions[word] for word in words]
@@ -164,7 +163,7 @@ class RowFilter:
         labels = label and [one_line(text) or word for text, word in zip(label.values, words, strict=True)]
         return Vectors(
             words=words,
-            matrix=np.frombuffer(numbers, np.float32).reshape(len(words), dims),
+            matrix=np.frombuffer(numbers, np.float32).reshape(len(words), self.rows.dims),
             rows=self.total,
             skipped=self.left_out(),
             labels=labels if labels and labels != words else None,
@@ -174,6 +173,7 @@ class RowFilter:
             collection=self.rows.collection,
             positions=positions,
             columns=columns,
+            to_embed=self.rows.to_embed and [self.rows.to_embed[at] for at in positions],
         )
 
     def _usable(self, records: list[Record]) -> tuple[list[str], np.ndarray]:

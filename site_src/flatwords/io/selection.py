@@ -186,9 +186,11 @@ def pick_same(rows: Rows, origin: Selection, blocked: frozenset[str] = frozenset
     pairs = {
         at: row_at[position] for at, position in enumerate(partners or origin.positions) if position in row_at
     }
+    partner = take(vectors, list(pairs.values()))
     return replace(
         take(origin, list(pairs)),
-        matrix=vectors.matrix[list(pairs.values())],
+        matrix=partner.matrix,
+        to_embed=partner.to_embed,
         rows=vectors.rows,
         skipped=vectors.skipped,
         missing={name: [] for at, name in enumerate(origin.words) if at not in pairs},
@@ -263,7 +265,7 @@ class _Search:
 def take(vectors: Vectors, rows: Sequence[int]) -> Selection:
     """Return some of the rows, in the given order."""
     values: dict[str, Any] = {one.name: getattr(vectors, one.name) for one in fields(Vectors)}
-    for name in ("words", "labels", "groups", "counts", "positions"):
+    for name in ("words", "labels", "groups", "counts", "positions", "to_embed"):
         values[name] = values[name] and [values[name][row] for row in rows]
     values |= {"matrix": vectors.matrix[list(rows)], "columns": [one.take(rows) for one in vectors.columns]}
     return Selection(**values)

@@ -33,6 +33,8 @@ class Vectors:
     """Where each row stands in the source, from 0."""
     columns: list[Column] = field(default_factory=list)
     """All that a table says of these rows. Only a column with a published role may be saved."""
+    to_embed: list[str] | None = None
+    """Each row's text, while `matrix` is only a placeholder for what a sentence model will make of them."""
 
     @property
     def dims(self) -> int:

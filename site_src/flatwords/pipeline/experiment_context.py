@@ -15,7 +15,7 @@ from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
 from flatwords.pipeline.jobs import ExperimentTask
 from flatwords.pipeline.plan import blocked_words, word_list
-from flatwords.pipeline.rows import RowReader
+from flatwords.pipeline.rows import RowReader, embedded
 from flatwords.pipeline.store import Saved
 from flatwords.pipeline.view import planned_map
 from flatwords.records import Map
@@ -87,6 +87,6 @@ def _without_titles(one: Map) -> Map:
 @lru_cache(maxsize=4)
 def _whole_space(source: Source, files: tuple[Path, ...], fingerprint: str) -> Vectors:
     """The fingerprint is part of the cache's key, so that a file which has changed is read again."""
-    vectors = read_source(source, files)
+    vectors = embedded(source, read_source(source, files))
     vectors.matrix.flags.writeable = False
     return vectors

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-
-import numpy as np
+from typing import TypeVar
 
 from flatwords.config.report import Report
 from flatwords.embed.sentences import embed_texts
@@ -21,6 +19,8 @@ from flatwords.pipeline.plan import blocked_words, word_list
 from flatwords.pipeline.progress import step_progress
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.records import FEWEST_WORDS
+
+Read = TypeVar("Read", bound=Vectors)
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,19 @@ class RowReader:
         source = replace(
             status.source, columns=columns, settled=entry.columns is not None, encoding=entry.encoding
         )
-        if source.model and self.embeds:
-            source = replace(source, embed=partial(_embed, source.model, source.title))
         return replace(status, source=source)
 
     def select(self, space: str, words: str, listed: WordList | None = None) -> Selection:
         """Return the rows that a [words] table picks from a space. `listed` takes the place of its file."""
+        return embedded(self.status(space).source, self._select(space, words, listed))
+
+    def _select(self, space: str, words: str, listed: WordList | None = None) -> Selection:
         entry, blocked = self.report.settings.words[words], blocked_words(self.report)
         first, *others = entry.top_of or [space]
         source, files = self._files(space)
         with open_rows(source, files) as rows:
             if space != first:
-                selection = pick_same(rows, self.select(first, words), blocked)
+                selection = pick_same(rows, self._select(first, words), blocked)
             elif entry.file:
                 selection = pick_words(rows, listed or word_list(self.report, words), blocked)
             else:
@@ -67,8 +68,12 @@ class RowReader:
         return status.source, status.files
 
     def plotted(self, pick: Pick) -> Selection:
-        """Return the rows of a map, or say why there are too few to draw one."""
-        selection = self.select(pick.space, pick.words)
+        """Return the rows of a map, with their vectors."""
+        return self.with_vectors(pick, self.picked(pick)) if self.embeds else self.picked(pick)
+
+    def picked(self, pick: Pick) -> Selection:
+        """Read the rows of a map, or say why there are too few to draw one. Texts are not yet embedded."""
+        selection = self._select(pick.space, pick.words)
         if len(selection.words) < FEWEST_WORDS:
             entry = self.report.settings.words[pick.words]
             lacking = f" It lacks {', '.join(list(selection.missing)[:10])}." if selection.missing else ""
@@ -77,27 +82,33 @@ class RowReader:
                 f"{FEWEST_WORDS} words, but {space_title(self.report, pick.space)} has only {len(selection.words)} "
                 f"of these.{lacking} Add words, or use a larger source, such as numberbatch or glove."
             )
-        return (
-            replace(selection, matrix=selection.matrix - selection.matrix.mean(axis=0))
-            if pick.centre
-            else selection
-        )
+        return selection
+
+    def with_vectors(self, pick: Pick, picked: Selection) -> Selection:
+        """Embed the picked rows if they are texts, and centre them if the map asks for that."""
+        rows = embedded(self.status(pick.space).source, picked)
+        return replace(rows, matrix=rows.matrix - rows.matrix.mean(axis=0)) if pick.centre else rows
 
     def judged_words(self, space: str) -> Vectors:
         """Return the space's vectors for the words of SimLex-999, which DrLIM learns from."""
         wanted = {word for first, second, _ in simlex_pairs() for word in (first, second)}
-        return read_source(*self._files(space), keep=wanted.__contains__)
+        source, files = self._files(space)
+        return embedded(source, read_source(source, files, keep=wanted.__contains__))
 
 
-def _embed(model: str | Path, title: str, texts: list[str]) -> np.ndarray:
+def embedded(source: Source, rows: Read) -> Read:
+    """Give rows of texts the vectors of their source's model. Other rows have theirs already."""
+    model, texts = source.model, rows.to_embed
+    if not model or not texts:
+        return rows
     with step_progress() as show:
 
         def advance(done: int, total: int) -> None:
             if not done:  # Only new texts load the model, and only they can bring a new language.
                 from flatwords.embed.readability import check_readable
 
-                for warning in check_readable(texts, model, title):
+                for warning in check_readable(texts, model, source.title):
                     print(warning, flush=True)
             show("Embedding new texts on this computer", done, total)
 
-        return embed_texts(texts, model, advance)
+        return replace(rows, matrix=embed_texts(texts, model, advance), to_embed=None)

@@ -20,7 +20,7 @@ from flatwords.io.text import decode_text, find_encoding
 
 
 def texts_rows(source: Source, path: Path) -> Rows:
-    """Open a source of texts. Those that are chosen are embedded together, by `source.embed`."""
+    """Open a source of texts. They are picked first and embedded afterwards, so their rows have no vectors yet."""
     table = _folder_table(path, source.encoding) if path.is_dir() else _file_table(path, source)
     choices = source.columns if source.settled else choices_for(table, source.columns)
     places, columns = read_columns(table, (), choices)
@@ -39,17 +39,17 @@ def texts_rows(source: Source, path: Path) -> Rows:
             f"with columns.text. It has: {', '.join(column.name for column in columns[:20])}."
         )
 
-    def embed(records: list[Record]) -> np.ndarray:
-        return source.embed([text for _, _, text in records]) if source.embed else np.ones((len(records), 1))
+    def placeholders(records: list[Record]) -> np.ndarray:
+        return np.ones((len(records), 1))
 
     records = (
         (f"row {row}", place, text if text.strip() else None)
         for row, (place, text) in enumerate(zip(places, texts.values, strict=True), 1)
     )
     rows = Rows(
-        path, table.format, 1, records, embed, table.unit, len(places), collection=True, numbered=True
+        path, table.format, 1, records, placeholders, table.unit, len(places), collection=True, numbered=True
     )
-    return replace(rows, columns=columns, encoding=table.encoding, notes=table.notes, empty_reason="no text")
+    return replace(rows, columns=columns, encoding=table.encoding, notes=table.notes, to_embed=texts.values)
 
 
 def _folder_table(folder: Path, encoding: str | None) -> Table:
