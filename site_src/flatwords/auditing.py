@@ -15,8 +15,8 @@ from numpy.typing import ArrayLike
 
 from flatwords import api
 from flatwords.errors import CannotFlatten, FlatwordsError
-from flatwords.io.cells import one_line
 from flatwords.io.selection import Selection
+from flatwords.io.tables.cells import one_line
 from flatwords.messages import message
 from flatwords.metrics.describe import describe_layout, score_coords
 from flatwords.metrics.layouts import GRID_STEPS, to_grid

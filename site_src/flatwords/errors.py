@@ -2,7 +2,8 @@
 
 import difflib
 import errno
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -19,6 +20,17 @@ class CannotFlatten(Exception):
     def __init__(self, reason: dict[str, Any]) -> None:
         super().__init__(reason)
         self.reason = reason
+
+
+@contextmanager
+def refusing(message: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Turn a library's errors of these kinds into one that the user can act on."""
+    try:
+        yield
+    except FlatwordsError:
+        raise
+    except kinds as error:
+        raise FlatwordsError(message) from error
 
 
 def explain(error: FlatwordsError | OSError) -> str:

@@ -3,6 +3,8 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Iterable
+from itertools import islice
 
 
 def pasteable(*words: str) -> str:
@@ -14,3 +16,9 @@ def shorten(text: str, length: int = 40) -> str:
     """Make some of a file's own text fit to quote in a message."""
     shown = "".join(character if character.isprintable() else "?" for character in text[:length])
     return shown + "…" * (len(text) > length)
+
+
+def listing(items: Iterable[str], most: int) -> str:
+    """Join the first few items with commas, and show by an ellipsis that there are more."""
+    first = list(islice(items, most + 1))
+    return ", ".join(first[:most]) + ", …" * (len(first) > most)

@@ -11,7 +11,7 @@ from flatwords.building import build, check
 from flatwords.config.report import Space, load_report
 from flatwords.pipeline.migration import carry_over
 from flatwords.pipeline.plan import keyed_options
-from flatwords.pipeline.rows import RowReader
+from flatwords.pipeline.row_reader import RowReader
 from flatwords.pipeline.status import load_results, missing_jobs
 from flatwords.reducers import flatten
 from flatwords.reducers.registry import REDUCERS, Setting

@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Print what the source holds."""
     from flatwords.cli.remarks import say
     from flatwords.io.columns import parse_choices
-    from flatwords.io.reading import refuse_unused
+    from flatwords.io.settled_roles import refuse_unused
     from flatwords.io.sources import describe_files, fetch_files, find_files, resolve_source
     from flatwords.io.survey import survey
     from flatwords.io.wordlist import LIST_ROLES, read_word_list

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.documents import read_documents
-from flatwords.io.text import decode_text
+from flatwords.io.encoding import decode_text
 
 MAX_PARAGRAPH = 10_000
 """gensim silently ignores the rest of a longer paragraph, so a longer one is cut into several."""

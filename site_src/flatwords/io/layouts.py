@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.cells import number_of
 from flatwords.io.columns import Choices, Column, group_names, is_numbered, question, with_role
-from flatwords.io.formats.tabular import choices_for, row_numbers
-from flatwords.io.joins import Partners, join, unmatched
-from flatwords.io.roles import SHOWN, chosen_columns, fill_group, fill_id, fill_shown, read_columns
+from flatwords.io.formats.vector_table import choices_for, row_numbers
 from flatwords.io.rows import RowFilter, Rows
 from flatwords.io.selection import Selection, pick_words, take
 from flatwords.io.signatures import check_small_file
-from flatwords.io.tables import Table, read_table
+from flatwords.io.tables.cells import number_of
+from flatwords.io.tables.joins import Partners, join, unmatched
+from flatwords.io.tables.reader import Table, read_table
+from flatwords.io.tables.roles import SHOWN, chosen_columns, fill_group, fill_id, fill_shown, read_columns
 from flatwords.io.wordlist import WordList, check_word_count
 
 AXES = ("x", "y", "z")

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import CATALOGUE, Source
-from flatwords.io.cells import kind_of
-from flatwords.io.delimited import holds_numbers, numbers_its_columns
-from flatwords.io.formats.binary import binary_rows, is_binary
+from flatwords.io.encoding import encoding_note, find_encoding, open_text
 from flatwords.io.formats.fasttext import fasttext_rows, is_fasttext
 from flatwords.io.formats.npy import npy_rows, raw_rows
-from flatwords.io.formats.text import HEADER, text_rows
 from flatwords.io.formats.transformer import transformer_rows
+from flatwords.io.formats.word2vec_binary import binary_rows, is_binary
+from flatwords.io.formats.word2vec_text import HEADER, text_rows
 from flatwords.io.pinned import is_pinned, read_pinned
 from flatwords.io.rows import Keep, RowFilter, Rows, Until, array_parser, array_records
 from flatwords.io.signatures import NPY, PARQUET, refuse_by_signature, table_by_name
-from flatwords.io.text import encoding_note, find_encoding, open_text
+from flatwords.io.tables.cells import kind_of
+from flatwords.io.tables.delimited import holds_numbers, numbers_its_columns
 from flatwords.io.unpack import ZIP, content_ending, first_bytes, open_seekable, open_unpacked
 from flatwords.io.vectors import Vectors
 
@@ -115,8 +115,8 @@ def _is_table(opening: list[list[str]]) -> bool:
 
 def _table_rows(source: Source, files: Sequence[Path], stack: ExitStack) -> Rows:
     # pandas takes longer to import than most vocabularies take to read.
-    from flatwords.io.formats.tabular import choices_for, name_rows, table_rows, with_labels
-    from flatwords.io.tables import read_table
+    from flatwords.io.formats.vector_table import choices_for, name_rows, table_rows, with_labels
+    from flatwords.io.tables.reader import read_table
 
     path, choices = files[0], list(source.columns)
     labels = read_table(files[1], source.encoding) if len(files) > 1 else None

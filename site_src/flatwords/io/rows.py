@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.cells import one_line
 from flatwords.io.columns import Column, group_names, with_role
+from flatwords.io.tables.cells import one_line
 from flatwords.io.vectors import Vectors
 from flatwords.terminal import shorten
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import Source
-from flatwords.io.cells import one_line
 from flatwords.io.columns import is_numbered, with_role
 from flatwords.io.matching import closest_tokens, fold, is_whole_word, is_word, near_spellings, untagged
 from flatwords.io.read import open_rows
 from flatwords.io.rows import RowFilter, Rows
+from flatwords.io.tables.cells import one_line
 from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
 from flatwords.records import MAX_WORDS, Details, Picked, plotted_spellings
@@ -173,7 +173,7 @@ def pick_same(rows: Rows, origin: Selection, blocked: frozenset[str] = frozenset
         return pick_words(
             rows, WordList(tuple(origin.words), tuple(origin.groups) if origin.groups else None), blocked
         )
-    from flatwords.io.joins import join
+    from flatwords.io.tables.joins import join
 
     partners = join(origin.columns, rows.columns, rows.path, ()) if origin.columns else None
     if partners is None and rows.total != origin.rows:

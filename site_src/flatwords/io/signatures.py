@@ -5,8 +5,8 @@ from codecs import BOM_UTF8
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
+from flatwords.io.tables.workbook import WORKBOOK_SUFFIXES
 from flatwords.io.unpack import content_ending
-from flatwords.io.workbook import WORKBOOK_SUFFIXES
 from flatwords.terminal import pasteable
 
 NPY, PARQUET = b"\x93NUMPY", b"PAR1\x15"

@@ -10,9 +10,9 @@ from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import Source
 from flatwords.io.columns import group_names, with_role
 from flatwords.io.read import open_rows
-from flatwords.io.reading import describe_roles, settled_choices
 from flatwords.io.rows import RowFilter
 from flatwords.io.selection import select_words
+from flatwords.io.settled_roles import describe_roles, settled_choices
 from flatwords.io.wordlist import WordList
 from flatwords.records import NEIGHBOURS
 

@@ -7,15 +7,15 @@ from itertools import pairwise
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
-from flatwords.io import headings
-from flatwords.io.cells import is_personal
 from flatwords.io.columns import NO_GROUP, Choices, question
-from flatwords.io.delimited import TITLE_ROWS
-from flatwords.io.headings import find_column
-from flatwords.io.listtext import names_both_columns, split_list, tidy
+from flatwords.io.encoding import decode_text, encoding_note, find_encoding
+from flatwords.io.list_lines import names_both_columns, split_list, tidy
 from flatwords.io.signatures import check_small_file, table_by_name
-from flatwords.io.text import decode_text, encoding_note, find_encoding
-from flatwords.io.workbook import WORKBOOK_SUFFIXES, Row, workbook_rows
+from flatwords.io.tables import headings
+from flatwords.io.tables.cells import is_personal
+from flatwords.io.tables.delimited import TITLE_ROWS
+from flatwords.io.tables.headings import find_column
+from flatwords.io.tables.workbook import WORKBOOK_SUFFIXES, Row, workbook_rows
 from flatwords.records import MAX_WORDS
 
 MAX_LIST_BYTES = 20_000_000
@@ -95,7 +95,7 @@ def _read_rows(path: Path, encoding: str | None, notes: list[str]) -> list[Row]:
             replace(row, cells=tuple(map(tidy, row.cells))) for row in workbook_rows(path, fill_merged=True)
         ]
     if path.suffix.lower() in (".parquet", ".pq", ".jsonl", ".ndjson"):
-        from flatwords.io.tables import read_table  # Every rebuild reads lists, and few need pandas.
+        from flatwords.io.tables.reader import read_table  # Every rebuild reads lists, and few need pandas.
 
         table = read_table(path, encoding)
         places, columns = table.texts(range(len(table.headings)))

@@ -15,7 +15,7 @@ from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
 from flatwords.pipeline.jobs import ExperimentTask
 from flatwords.pipeline.plan import blocked_words, word_list
-from flatwords.pipeline.rows import RowReader, embedded
+from flatwords.pipeline.row_reader import RowReader, embedded
 from flatwords.pipeline.store import Saved
 from flatwords.pipeline.view import planned_map
 from flatwords.records import Map

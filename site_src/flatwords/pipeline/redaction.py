@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from flatwords.io.cells import is_personal
+from flatwords.io.tables.cells import is_personal
 from flatwords.pipeline.jobs import ExperimentTask, Job, PointsTask
 from flatwords.records import Points, plotted_spellings
 

@@ -176,7 +176,7 @@ def _call_maker(
 
     Each set of rows is read once, here and not in a worker.
     """
-    from flatwords.pipeline.rows import RowReader
+    from flatwords.pipeline.row_reader import RowReader
 
     reader = RowReader(results.report, results.sources)
     plotted, judged_words = cache(reader.plotted), cache(reader.judged_words)

@@ -36,7 +36,7 @@ from flatwords.pipeline.jobs import (
 from flatwords.pipeline.methods import method_versions
 from flatwords.pipeline.plan import blocked_words
 from flatwords.pipeline.quantise import agreement, bits_for, pack, quantise
-from flatwords.pipeline.rows import RowReader
+from flatwords.pipeline.row_reader import RowReader
 from flatwords.pipeline.store import Saved
 from flatwords.reasons import explain
 from flatwords.records import EXACT_ROWS, Layout, Metric, Points, reason

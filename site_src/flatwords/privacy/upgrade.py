@@ -84,7 +84,7 @@ def _without_ids(results: Results, listed: WordList, present: bool) -> WordList:
     if listed.words[0].startswith(PLACEHOLDER):
         listed = replace(listed, words=tuple(json.loads(ids.read_bytes())))
     if present:
-        from flatwords.pipeline.rows import RowReader
+        from flatwords.pipeline.row_reader import RowReader
 
         found = RowReader(report, results.sources).select(
             report.settings.maps[STUDY].spaces[0], WORDS, listed
@@ -105,7 +105,7 @@ def _layout(results: Results, draft: Report, present: bool) -> bytes:
     """Write the layout from its saved maps or, where those are not of today's rows, from the author's file."""
     import numpy as np
 
-    from flatwords.pipeline.rows import RowReader
+    from flatwords.pipeline.row_reader import RowReader
 
     study = results.report.settings.maps[STUDY]
     own = [one for one in results.plan.studies[STUDY] if one.facets["reducer"] == "own"]

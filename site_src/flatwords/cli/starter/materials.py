@@ -12,9 +12,9 @@ from flatwords.io.catalogue import CATALOGUE, Source
 from flatwords.io.columns import Choices
 from flatwords.io.copies import layout_copy, list_copy
 from flatwords.io.read import open_rows
-from flatwords.io.reading import describe_roles, refuse_unused, settled_choices
 from flatwords.io.rows import Rows
 from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, shared_vocabulary
+from flatwords.io.settled_roles import describe_roles, refuse_unused, settled_choices
 from flatwords.io.sources import fetch_files, find_files, resolve_source, resolve_texts
 from flatwords.io.wordlist import LIST_ROLES, WordList, check_word_count, read_word_list
 from flatwords.records import FEWEST_WORDS, Metric

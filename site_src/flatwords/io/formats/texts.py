@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io import headings
 from flatwords.io.catalogue import Source
-from flatwords.io.cells import kind_of
 from flatwords.io.columns import Choices, with_role
 from flatwords.io.documents import read_documents
-from flatwords.io.formats.tabular import choices_for, with_blank_rows
-from flatwords.io.roles import fill_text_roles, locate, read_columns
+from flatwords.io.encoding import decode_text, find_encoding
+from flatwords.io.formats.vector_table import choices_for, with_blank_rows
 from flatwords.io.rows import Record, Rows
 from flatwords.io.signatures import check_small_file, table_by_name
-from flatwords.io.tables import Table, in_memory, read_lines, read_table
-from flatwords.io.text import decode_text, find_encoding
+from flatwords.io.tables import headings
+from flatwords.io.tables.cells import kind_of
+from flatwords.io.tables.reader import Table, in_memory, read_lines, read_table
+from flatwords.io.tables.roles import fill_text_roles, locate, read_columns
 
 
 def texts_rows(source: Source, path: Path) -> Rows:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from flatwords.errors import FlatwordsError
-from flatwords.io import tables
+from flatwords.io.tables import reader
 from support import vector_files as files
 from support.vector_files import MATRIX, WORDS, assert_holds, read, read_vectors, save
 
@@ -89,7 +89,7 @@ def test_the_embedding_however_it_was_printed(tmp_path, form, heading):
 
 
 def test_a_large_table_is_read_in_chunks_whatever_its_encoding(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "CHUNK_CHARACTERS", 100)
+    monkeypatch.setattr(reader, "CHUNK_CHARACTERS", 100)
     assert_holds(read(tmp_path, "v.csv", b"\xef\xbb\xbf" + files.wide_csv()))
     words = ["кошка", "собака", "дерево", "река", "стол"]
     assert_holds(read(tmp_path, "v.csv", files.wide_csv(words).decode().encode("cp1251")), words)

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from flatwords.io import headings
-from flatwords.io.delimited import DECLARED, TITLE_ROWS
-from flatwords.io.headings import find_column
-from flatwords.io.workbook import Row
+from flatwords.io.tables import headings
+from flatwords.io.tables.delimited import DECLARED, TITLE_ROWS
+from flatwords.io.tables.headings import find_column
+from flatwords.io.tables.workbook import Row
 
 # A comma comes late because it also turns up inside cells: in phrases, titles and decimals.
 SEPARATORS = "\t;|,，；、"

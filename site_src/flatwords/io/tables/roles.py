@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.errors import FlatwordsError, suggestion
-from flatwords.io import headings
-from flatwords.io.cells import is_personal, kind_of, list_numbers, number_of
 from flatwords.io.columns import Choices, Column, question
-from flatwords.io.tables import Table
+from flatwords.io.tables import headings
+from flatwords.io.tables.cells import is_personal, kind_of, list_numbers, number_of
+from flatwords.io.tables.reader import Table
 from flatwords.records import FEWEST_WORDS
 
 SHOWN = ("word", "text", "label")

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from flatwords.io import headings
-from flatwords.io.cells import kind_of
-from flatwords.io.text import MAX_LINE_BYTES
+from flatwords.io.encoding import MAX_LINE_BYTES
+from flatwords.io.tables import headings
+from flatwords.io.tables.cells import kind_of
 
 SEPARATORS = ";|,"
 """After the tab, in order of preference. A comma comes last, as it also stands in phrases and decimals."""

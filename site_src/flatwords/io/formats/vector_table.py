@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.cells import kind_of, list_numbers, one_line
 from flatwords.io.columns import Choices, Column, with_role
 from flatwords.io.formats.npy import refuse_packed_bits
-from flatwords.io.formats.text import parse_numbers
-from flatwords.io.joins import join, unmatched
-from flatwords.io.roles import (
+from flatwords.io.formats.word2vec_text import parse_numbers
+from flatwords.io.rows import Record, Rows, array_parser, array_records
+from flatwords.io.signatures import table_by_name
+from flatwords.io.tables.cells import kind_of, list_numbers, one_line
+from flatwords.io.tables.joins import join, unmatched
+from flatwords.io.tables.reader import Table, read_table
+from flatwords.io.tables.roles import (
     WORDS_IN_HEADER,
     chosen_columns,
     fill_id,
@@ -24,9 +27,6 @@ from flatwords.io.roles import (
     run_name,
     vector_columns,
 )
-from flatwords.io.rows import Record, Rows, array_parser, array_records
-from flatwords.io.signatures import table_by_name
-from flatwords.io.tables import Table, read_table
 
 LOCAL_MARKS = str.maketrans(",−\r\n", ".-  ")
 

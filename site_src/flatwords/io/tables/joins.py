@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
-from flatwords.io import headings
 from flatwords.io.columns import Choices, Column, question, with_role
 from flatwords.io.matching import closest_tokens
-from flatwords.io.roles import SHOWN
+from flatwords.io.tables import headings
+from flatwords.io.tables.roles import SHOWN
 from flatwords.terminal import shorten
 
 Partners = tuple[int | None, ...]

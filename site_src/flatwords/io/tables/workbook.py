@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.cells import text_of
+from flatwords.io.tables.cells import text_of
 
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
 MAX_UNPACKED_BYTES = 200_000_000

@@ -5,7 +5,7 @@ from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.formats import text
+from flatwords.io.formats import word2vec_text as text_format
 from support.vector_files import MATRIX, WORDS, assert_holds, glove, read, read_vectors, word2vec_text
 
 AS_SAVED = {
@@ -24,7 +24,7 @@ AS_SAVED = {
 @pytest.fixture(params=["NumPy", "Arrow"])
 def either_parser(request, monkeypatch):
     if request.param == "Arrow":
-        monkeypatch.setattr(text, "WORTH_ARROW", 0)
+        monkeypatch.setattr(text_format, "WORTH_ARROW", 0)
 
 
 @pytest.mark.usefixtures("either_parser")

@@ -15,10 +15,10 @@ from typing import IO, Any
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io import cells
+from flatwords.io.encoding import MAX_LINE_BYTES, check_line_length
 from flatwords.io.formats.words import RawRecord, check_complete, decoded
 from flatwords.io.rows import Record, Rows
-from flatwords.io.text import MAX_LINE_BYTES, check_line_length
+from flatwords.io.tables import cells
 from flatwords.terminal import shorten
 
 Line = tuple[int, bytes]

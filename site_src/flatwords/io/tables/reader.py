@@ -15,14 +15,14 @@ import numpy as np
 import pandas as pd
 
 from flatwords.errors import FlatwordsError
-from flatwords.io import headings
-from flatwords.io.cells import Kind, column_kind, kind_of, number_of, texts_of
-from flatwords.io.delimited import DECLARED, SAMPLE_ROWS, WHOLE_LINES, find_dialect, find_header
+from flatwords.io.encoding import encoding_note, find_encoding, open_text, wrong_encoding
 from flatwords.io.formats.npy import map_array, pickle_refusal
 from flatwords.io.signatures import NPY, PARQUET, refuse_by_signature, table_by_name
-from flatwords.io.text import encoding_note, find_encoding, open_text, wrong_encoding
+from flatwords.io.tables import headings
+from flatwords.io.tables.cells import Kind, column_kind, kind_of, number_of, texts_of
+from flatwords.io.tables.delimited import DECLARED, SAMPLE_ROWS, WHOLE_LINES, find_dialect, find_header
+from flatwords.io.tables.workbook import WORKBOOK_SUFFIXES, workbook_rows
 from flatwords.io.unpack import content_ending, first_bytes, open_seekable, open_unpacked
-from flatwords.io.workbook import WORKBOOK_SUFFIXES, workbook_rows
 
 OPENING_CHARACTERS = 1 << 19
 CHUNK_CHARACTERS = 1 << 23

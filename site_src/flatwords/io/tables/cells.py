@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
-from flatwords.io import headings
+from flatwords.io.tables import headings
 
 Kind = Literal["empty", "text", "integer", "decimal", "list"]
 
