@@ -8,6 +8,7 @@ from pathlib import Path
 
 from flatwords.cli import build, export, inspect, new, train
 from flatwords.errors import FlatwordsError, explain
+from flatwords.garbage import collect_rarely
 
 COMMANDS = {
     "new": (new, "start a report on your own vectors and words"),
@@ -44,6 +45,7 @@ def build_report(folder: Path, argv: Sequence[str] | None = None) -> int:
 
 
 def _report_failures(command: Callable[[], int]) -> int:
+    collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A word in any script must be printable on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """Running calls in parallel with joblib, in workers that leave Ctrl+C to the build and do not outlive it."""
 
+import gc
 import os
 import signal
 import threading
@@ -13,6 +14,7 @@ from typing import TypeVar
 from joblib import Parallel, cpu_count, delayed
 
 from flatwords.errors import FlatwordsError
+from flatwords.garbage import collect_rarely
 
 MOST_WORKERS = 4
 """Each worker holds its own libraries and tables, so memory would grow with a bigger machine's cores."""
@@ -80,5 +82,7 @@ def _start_worker(build: int, preload: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=exit_with_build, daemon=True).start()
+    collect_rarely()
     if preload:
         preload()
+    gc.freeze()  # joblib collects between calls, and can now skip the libraries.
