@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csc_array
+from sklearn import config_context
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import davies_bouldin_score, silhouette_score
@@ -103,8 +104,11 @@ def _separation(positions: np.ndarray | PreciseRows, labels: np.ndarray) -> Scor
         return {}
     # Davies-Bouldin compares groups and not rows, so it needs the sample only if the groups are very many.
     rows = grouped[:EXACT_ROWS] if labels.max() < len(sample) else sample
+    # By default it holds all the distances at once, which takes five times as long as blocks that fit the cache.
+    with config_context(working_memory=16):
+        silhouette = silhouette_score(positions[sample], labels[sample])
     return {
-        "silhouette": float(silhouette_score(positions[sample], labels[sample])),
+        "silhouette": float(silhouette),
         # It gives its best score, 0, when groups share one centre or have no width: that is no measurement.
         "davies_bouldin": davies_bouldin_score(positions[rows], labels[rows]) or None,
     }
