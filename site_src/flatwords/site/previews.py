@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from base64 import b64encode
 from typing import Literal
 
 from flatwords.cache import cached
@@ -25,7 +26,7 @@ def preview_jpeg(title: str, site_title: str, picture: str | None) -> bytes:
             height=HEIGHT,
             lines=lines,
             site_title=textwrap.shorten(site_title, 32, placeholder="…") if site_title != title else "",
-            picture=picture and _placed(picture),
+            picture=picture and b64encode(rasterise(_placed(picture), "png")).decode(),
             theme=theme,
         )
     )
@@ -47,10 +48,11 @@ def rasterise(svg: str, kind: Literal["png", "jpeg"]) -> bytes:
 
 
 def _placed(picture: str) -> str:
-    """Fit an SVG into the right half. It is nested, not linked, as a linked one would lose its text."""
+    """Fit an SVG into the right half of an empty card. Pages that share a picture then rasterise it once."""
     opening, _, rest = str(picture).partition(">")
     size = dict(re.findall(r' (width|height)="([\d.]+)', opening))
     if "viewBox" not in opening and len(size) == 2:
         opening += f' viewBox="0 0 {size["width"]} {size["height"]}"'
     opening = re.sub(r' (?:width|height|x|y)="[^"]*"', "", opening)
-    return f'{opening} x="590" y="30" width="580" height="570">{rest}'
+    card = f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" font-family="{theme.FONT}">'
+    return valid_xml(f'{card}{opening} x="590" y="30" width="580" height="570">{rest}</svg>')
