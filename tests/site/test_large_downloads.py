@@ -6,10 +6,11 @@ import json
 import pytest
 
 from flatwords.config.report import load_report
-from flatwords.figures.drawing import Drawing
 from flatwords.pipeline.status import load_results
 from flatwords.records import split_neighbours
-from flatwords.site import downloads, parts, site
+from flatwords.site import downloads, parts
+from flatwords.site.chapter_cache import compose_chapters
+from flatwords.site.inputs import cache_key
 
 
 def joined(values):
@@ -43,12 +44,11 @@ def test_a_part_that_is_still_too_large_is_halved(monkeypatch):
     assert max(len(part) for path, part in files.items() if path.endswith(".gz")) <= 150
 
 
-def test_a_large_reports_parts_hold_what_a_small_ones_files_do(texts_report, tmp_path, monkeypatch):
-    monkeypatch.setenv("FLATWORDS_CACHE", str(tmp_path / "cache"))
+def test_a_large_reports_parts_hold_what_a_small_ones_files_do(texts_report, monkeypatch):
     monkeypatch.setattr(downloads, "MOST_WHOLE_ROWS", 10)
     monkeypatch.setattr(parts, "PART_ROWS", 25)
     results = load_results(load_report(texts_report), None, remember=False)
-    files, planned = downloads.download_files(results, "code"), results.plan.studies["main"][0]
+    files, planned = downloads.download_files(results), results.plan.studies["main"][0]
     small = {
         path: json.loads((texts_report / "output" / path).read_bytes())
         for path in (planned.download, planned.points_download)
@@ -63,11 +63,11 @@ def test_a_large_reports_parts_hold_what_a_small_ones_files_do(texts_report, tmp
     assert [split_neighbours(points, map_, row) for row in range(map_["rows"])] == whole["neighbours"]
 
 
-def test_a_drawing_with_large_files_is_not_copied_through_the_cache(monkeypatch):
-    monkeypatch.setattr(site, "LARGEST_CACHED", 3)
-    for text, is_copy in (("abc", True), ("abcd", False)):
-        value = [text]
-        found = site._cached_unless_large(
-            ["test", text], lambda v=value: (v, [Drawing("", files={"a": v[0]})])
-        )
-        assert found == value and (found is not value) == is_copy
+def test_figures_of_the_same_rows_share_their_files_in_memory_when_read_from_the_cache(texts_report):
+    results = load_results(load_report(texts_report), None, remember=False)
+    for _ in ("drawn or read", "read"):
+        pages, _ = compose_chapters(results, cache_key(results))
+    files = [
+        file for page in pages for figure in page.chapter.figures for file in figure.drawing.files.items()
+    ]
+    assert len({id(text) for _, text in files}) == len(dict(files)) < len(files)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from flatwords.figures.drawing import Drawing
 
 CONTENTS = "<!-- contents -->"
-SOURCES_PAGE = "figure-sources"
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.pipeline.view import Results
 from flatwords.site.chapter import Chapter, Figure
-from flatwords.site.inputs import code_digest, image_files
+from flatwords.site.chapter_cache import compose_chapters
+from flatwords.site.inputs import cache_key, image_files
 from flatwords.site.single_file import single_file
-from flatwords.site.site import compose_chapters, in_its_language
+from flatwords.site.site import in_its_language
 
 
 def export_figure(results: Results, wanted: str | None) -> tuple[Figure, str]:
     """Return a figure and its single file. `wanted` is ID or PAGE/ID, or None for the site's first map."""
     report = results.report
     with in_its_language(report.settings, report) as site:
-        pages, problems = compose_chapters(results, code_digest())
+        pages, problems = compose_chapters(results, cache_key(results))
         raise_problems(problems)
         chapter, figure = _find([page.chapter for page in pages], wanted)
         if figure.drawing.needs_site:

@@ -13,8 +13,9 @@ from flatwords.figures.markup import environment
 from flatwords.messages import message, stock
 from flatwords.pipeline.jobs import PlannedMap
 from flatwords.pipeline.view import Results
-from flatwords.site.chapter import SOURCES_PAGE, Chapter, Figure, Heading
+from flatwords.site.chapter import Chapter, Figure, Heading
 from flatwords.site.compose import Composed
+from flatwords.site.inputs import SOURCES_PAGE
 from flatwords.site.names import file_facts, source_facts, space_facts
 from flatwords.site.reads import UNKNOWN, Read
 from flatwords.site.values import number, settings

@@ -4,13 +4,15 @@ import re
 from pathlib import Path
 
 from flatwords.config.report import Report, Settings
-from flatwords.errors import raise_problems
+from flatwords.config.validation import NAME
+from flatwords.errors import FlatwordsError, raise_problems
 from flatwords.files import content_digest, digest, files_under
 from flatwords.languages import current_language, message_files
 from flatwords.pipeline.view import Results
 from flatwords.resources import PACKAGE, resource
 
 IMAGES = "images"
+SOURCES_PAGE = "figure-sources"
 RENDERING_CODE = ("figures", "site")
 TEXT_CODE = ("catalogues.py", "formatting.py", "languages.py", "messages.py", "reasons.py")
 
@@ -36,6 +38,25 @@ def chapter_files(report: Report) -> list[Path]:
     return sorted((path for path in files if path.suffix.lower() == ".md"), key=order)
 
 
+def chapter_pages(report: Report) -> dict[str, Path]:
+    """Name each chapter's page: its file's name, without the number that puts it in order. The home page leads."""
+    paths: dict[str, Path] = {}
+    for path in chapter_files(report):
+        name = re.sub(r"^\d+[-_. ]+", "", path.stem)
+        if name in ("404", SOURCES_PAGE):
+            raise FlatwordsError(f"{path}: Flatwords makes a page named {name}.html itself. Rename this one.")
+        if not re.match(NAME, name):
+            raise FlatwordsError(
+                f"{path}: this name would be the page's address. Use lower-case letters and hyphens."
+            )
+        if name in paths:
+            raise FlatwordsError(f"{path} and {paths[name]} would both be {name}.html. Rename one.")
+        paths[name] = path
+    if "index" not in paths:
+        raise FlatwordsError(f"{report.file('chapters')} has no home page. Add a chapter named 00-index.md.")
+    return {"index": paths["index"]} | paths
+
+
 def image_files(report: Report) -> dict[str, Path]:
     """Map the address of each file in content/images/ to its path. Only those that a chapter uses are published."""
     return {path.relative_to(report.content).as_posix(): path for path in files_under(report.file(IMAGES))}
@@ -47,6 +68,11 @@ def code_digest() -> str:
     shared = [PACKAGE / name for name in (*TEXT_CODE, "records.py", "pipeline/view.py", "io/catalogue.py")]
     code = [_files_digest(folder, files_under(folder)) for folder in folders]
     return digest([*code, _files_digest(PACKAGE, shared), current_language().key])
+
+
+def cache_key(results: Results) -> str:
+    """Hash all that a figure or a download is made from, apart from its own options."""
+    return digest([code_digest(), results.digest()])
 
 
 def site_inputs(results: Results, site: Settings) -> dict[str, str]:
