@@ -47,11 +47,12 @@ def test_a_build_killed_while_computing_leaves_the_site_whole_and_resumes(built)
     assert run_python("-c", KILLER, built, "replace", "content/results", 5)[0] == 9
     assert snapshot(built / "output") == site
     assert len(computed(built)) == 10 - 4
+    assert not list(built.rglob(".flatwords-*"))
     assert check(request(built)) == []
 
 
 @pytest.mark.parametrize(
-    ("method", "place", "call"), [("write_bytes", "-new-output", 4), ("replace", "output", 1)]
+    ("method", "place", "call"), [("write_bytes", "-new-output", 2), ("replace", "output", 1)]
 )
 def test_a_build_killed_while_writing_the_site_leaves_the_last_one_whole(built, method, place, call):
     site = snapshot(built / "output")
@@ -74,8 +75,10 @@ def test_a_build_killed_between_the_two_renames_gets_the_last_site_back(built):
     assert snapshot(built / "output") == site
 
 
-@pytest.mark.parametrize("place", ["content/results", "-new-output"])
-def test_a_full_disk_is_named_and_costs_nothing(built, place, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("place", "named"), [("content/results", "content/results"), ("-new-output", "output")]
+)
+def test_a_full_disk_is_named_and_costs_nothing(built, place, named, monkeypatch, capsys):
     site, write = snapshot(built / "output"), Path.write_bytes
 
     def fill_up(path, content):
@@ -88,7 +91,8 @@ def test_a_full_disk_is_named_and_costs_nothing(built, place, monkeypatch, capsy
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", fill_up)
         assert main(["build", str(built)]) == 1
-    assert "No space left on device" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert said.startswith(f"Error: {built / named}") and "No space left on device" in said
     assert snapshot(built / "output") == site
     assert not list(built.rglob(".flatwords-*"))
     assert main(["build", str(built)]) == main(["build", str(built), "--check"]) == 0

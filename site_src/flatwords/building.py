@@ -14,7 +14,7 @@ from flatwords.pipeline import run
 from flatwords.pipeline.jobs import Job
 from flatwords.pipeline.status import load_results, missing_jobs, pending_jobs, unused_files, why_pending
 from flatwords.pipeline.view import Results
-from flatwords.privacy.gitignore import allow_list_refreshed
+from flatwords.privacy.allowed import allow_list_refreshed
 from flatwords.privacy.upgrade import upgrade_copies
 from flatwords.site.inputs import site_inputs
 from flatwords.site.old_chapters import correct_old_chapters

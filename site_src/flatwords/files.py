@@ -4,6 +4,8 @@ import hashlib
 import json
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,8 @@ from typing import Any
 from flatwords.errors import FlatwordsError
 
 PRIVATE_FOLDER = ".flatwords"
+DRAFTS = ".flatwords-[0-9]*-*"
+"""What a process that is killed in `write_whole` leaves behind."""
 RENAME_WAITS_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8)
 
 
@@ -41,12 +45,23 @@ def rename(source: Path, target: Path) -> None:
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write by rename: a reader sees the old file or the new one, never part of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".flatwords-{os.getpid()}-{path.name}")
+    draft = path.with_name(f".flatwords-{os.getpid()}-{path.name}")
     try:
-        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
-        rename(temporary, path)
+        with naming(path):
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            rename(draft, path)
     finally:
-        temporary.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Blame `path` for a failure in the block. A full disk names no file, and a draft's name helps nobody."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
 
 
 def private_folder(report_root: Path) -> Path:
@@ -73,7 +88,9 @@ def keep_original(report_root: Path, path: Path) -> Path:
 def content_digest(file: Path | bytes) -> str:
     """Hash a file so that a checkout with Windows line ends gives the same answer."""
     content = file.read_bytes() if isinstance(file, Path) else file
-    return digest(content if b"\0" in content else content.replace(b"\r\n", b"\n"))
+    # Looking for one byte is many times faster than replacing nothing.
+    is_windows_text = b"\r" in content and b"\0" not in content
+    return digest(content.replace(b"\r\n", b"\n") if is_windows_text else content)
 
 
 def files_under(folder: Path) -> list[Path]:

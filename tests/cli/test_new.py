@@ -12,7 +12,7 @@ from flatwords.cli.starter import render
 from flatwords.config.report import load_report
 from flatwords.io.layouts import read_layout
 from flatwords.io.wordlist import read_word_list
-from support.reports import run_python, snapshot, write_vectors
+from support.reports import renames_failing, run_python, snapshot, write_vectors
 from support.starter import HOSTILE, flatwords, write_csv, write_table
 
 WORDS = ["apple", "banana", "cherry", "damson", "elder", "fig", "grape", "hazel", "juniper", "kiwi"]
@@ -62,7 +62,7 @@ def test_it_loads_no_heavy_library_and_reads_only_the_top_of_a_file():
     script = (
         "import sys; from flatwords.cli.main import main; "
         "assert main(['new', 'report', '--vectors', 'fruit.txt', '--top', '6']) == 0; "
-        "assert not {'sklearn', 'scipy', 'altair', 'pandas', 'gensim'} & set(sys.modules)"
+        "assert not {'sklearn', 'scipy', 'altair', 'pandas', 'gensim', 'pydantic'} & set(sys.modules)"
     )
     status, said = run_python("-c", script)
     assert status == 0, said
@@ -138,6 +138,19 @@ def test_a_failure_while_writing_takes_back_what_was_written():
     Path("report/.github").write_text("a file where a folder must go")
     assert flatwords("new", "report", "--vectors", "fruit.txt") == 1
     assert [path.name for path in Path("report").iterdir()] == [".github"]
+
+
+def test_it_can_be_run_again_wherever_the_disk_fills():
+    command = ["new", "report", "--vectors", "fruit.txt", "--words", "list.txt"]
+    assert flatwords(*command) == 0
+    whole = snapshot(Path("report"))
+    for after in range(len(whole)):
+        shutil.rmtree("report")
+        with renames_failing(after):
+            assert flatwords(*command) == 1
+        assert not Path("report").exists()
+        assert flatwords(*command) == 0
+        assert snapshot(Path("report")) == whole
 
 
 @given(st.text([*map(chr, range(256)), "\u2028", "\ufeff", "🙂"], min_size=20))

@@ -1,9 +1,11 @@
 """Large results, which are saved in compressed parts."""
 
+import shutil
+
 import pytest
 
 from flatwords.pipeline import store
-from support.reports import computed, edit, raise_version, snapshot, write_report
+from support.reports import computed, edit, raise_version, renames_failing, snapshot, write_report
 
 
 @pytest.fixture
@@ -51,3 +53,24 @@ def test_a_recomputed_result_leaves_no_earlier_parts(in_parts, monkeypatch):
     raise_version(monkeypatch, "reducer.pca")
     computed(in_parts)
     assert parts(in_parts) == before
+
+
+def test_a_result_stays_whole_wherever_its_move_is_cut_short(in_parts, tmp_path):
+    ((key, path),) = [
+        one for one in store.saved_files(in_parts / "content/results") if "maps/other" in one[1].as_posix()
+    ]
+    saved, target = store.load(path, key), tmp_path / "elsewhere" / path.name
+    assert len(store.parts_of(path)) > 1
+    for after in range(len(store.parts_of(path)) + 1):
+        shutil.rmtree(target.parent, ignore_errors=True)
+        with renames_failing(after), pytest.raises(OSError):
+            store.move(path, target)
+        assert store.load(path, key) == saved
+
+
+def test_what_a_killed_build_wrote_of_a_withdrawn_result_is_deleted(in_parts):
+    before = snapshot(in_parts)
+    for name in ("0123456789abcdef.01234567.gz.001", ".flatwords-77-0123456789abcdef.01234567.gz.002"):
+        (in_parts / "content/results/points" / name).write_bytes(b"withdrawn texts")
+    assert computed(in_parts) == set()
+    assert snapshot(in_parts) == before

@@ -215,9 +215,9 @@ def test_a_line_allows_one_file_whatever_its_name(tmp_path_factory, names):
     plant(root, *paths[1::2])
     plant(root, *paths[::2], content=b"public")
     (root / ".gitignore").write_text(
-        gitignore._render(root, [root / path for path in paths[::2]], []), "utf-8"
+        gitignore.render_block(root, [root / path for path in paths[::2]]), "utf-8"
     )
-    assert staged(root) == set(paths[::2])
+    assert staged(root) == {".gitignore", *paths[::2]}
 
 
 def test_a_report_that_new_did_not_make_is_left_alone(built):

@@ -3,15 +3,20 @@
 import json
 import shutil
 import subprocess
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from flatwords.config.report import load_report
 from flatwords.pipeline.jobs import ExperimentTask, Job
 from flatwords.pipeline.redaction import redact
+from flatwords.pipeline.status import load_results, missing_jobs
+from flatwords.privacy.upgrade import upgrade_copies
 from flatwords.site import previews
-from support.reports import snapshot
+from support.reports import renames_failing, snapshot
 from support.starter import built_pages, flatwords
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "ids-0.1"
@@ -64,6 +69,24 @@ def test_without_its_vectors_and_later_with_them(report, tmp_path):
     (tmp_path / "answers.csv").rename(report / "answers.csv")
     assert flatwords("build", report, "--fresh") == 0
     assert_rows_are_the_sources(assert_private_and_unmoved(report))
+
+
+def test_an_upgrade_that_is_cut_short_anywhere_is_finished_without_the_vectors(tmp_path):
+    def upgraded(folder):
+        assert missing_jobs(upgrade_copies(load_results(load_report(folder), None), None)) == []
+        return {path.name: path.read_bytes() for path in folder.glob("content/*.*")}
+
+    copies = (
+        Path(shutil.copytree(FIXTURE, tmp_path / str(number), ignore=shutil.ignore_patterns("answers.csv")))
+        for number in count()
+    )
+    whole = upgraded(next(copies))
+    for after, folder in enumerate(copies):
+        with renames_failing(after), suppress(OSError):
+            upgraded(folder)
+            break
+        assert upgraded(folder) == whole
+    assert after > 10
 
 
 def test_ids_leave_an_experiments_result_wherever_they_stand():

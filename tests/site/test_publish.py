@@ -85,3 +85,11 @@ def test_a_link_in_the_site_is_kept_and_its_target_untouched(output, tmp_path):
     publish(output, SECOND, {})
     assert (output / "papers").is_symlink()
     assert stat.S_IMODE((tmp_path / "papers").stat().st_mode) == 0o555
+
+
+def test_a_file_that_was_altered_is_written_anew_and_an_unchanged_one_is_not(output):
+    (output / "data/old.json").write_bytes(b"9")
+    kept = (output / "data/kept.json").stat().st_ino
+    publish(output, FIRST, {})
+    assert site(output) == FIRST
+    assert (output / "data/kept.json").stat().st_ino == kept

@@ -1,10 +1,13 @@
 """Tiny reports on made-up vectors, for tests that run whole builds."""
 
+import errno
 import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -118,3 +121,17 @@ def saved_maps(folder):
 
 def coordinates(folder):
     return {name: layout["coords"] for name, layout in saved_maps(folder).items()}
+
+
+@contextmanager
+def renames_failing(after):
+    """Let so many renames through and fail the rest, since each of Flatwords' writes takes effect by one."""
+    lives, real = iter(range(after)), Path.replace
+
+    def replace(source, target):
+        if next(lives, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(source, target)
+
+    with mock.patch.object(Path, "replace", replace):
+        yield

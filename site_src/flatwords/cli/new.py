@@ -79,7 +79,6 @@ def run(arguments: argparse.Namespace) -> int:
     from flatwords.cli.starter.render import Metadata, starter_files
     from flatwords.cli.starter.write import refuse_existing_report, write_new
     from flatwords.io.columns import parse_choices
-    from flatwords.privacy.gitignore import start_allow_list
 
     _refuse_contradictions(arguments)
     folder = arguments.folder
@@ -107,8 +106,9 @@ def run(arguments: argparse.Namespace) -> int:
         # The test is a rule of thumb, so it refuses only a model that the author did not choose.
         texts = materials.selections[0].texts or []
         materials.remarks += check_readable(texts, source.model, source.title, refuse=not arguments.model)
-    notes = write_new(folder, starter_files(folder, materials, metadata))
-    notes += start_allow_list(folder, [arguments.words, arguments.coords])
+    private = [path for model in materials.models for path in (model.source.path, *model.files) if path]
+    copied = [path for path in (arguments.words, arguments.coords) if path]
+    notes = write_new(folder, starter_files(folder, materials, metadata), private, copied)
     build = ["flatwords", "build", str(folder), *(["--data", str(arguments.data)] if arguments.data else [])]
     say(
         [

@@ -129,6 +129,7 @@ def tidy(results: Results) -> int:
     unused = unused_files(results)
     for path in unused:
         store.move(path, store.unused_folder(report, create=True) / path.parent.name / path.name)
+    store.remove_leftovers(report, results.saved)
     # Last, so that a build which dies on a new source leaves the old source's results usable.
     record_sources(report, results.sources)
     record_code(report, results.plan.experiment_code.values())
@@ -136,9 +137,7 @@ def tidy(results: Results) -> int:
 
 
 def prune(results: Results) -> int:
-    """Delete the unused results, and any half-written ones that a killed build left. Returns how many were unused."""
-    for draft in store.results_folder(results.report).rglob(".flatwords-*"):
-        draft.unlink()
+    """Delete the unused results, and return how many there were."""
     folder = store.unused_folder(results.report)
     count = len(store.saved_files(folder))
     if folder.exists():

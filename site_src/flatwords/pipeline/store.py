@@ -7,17 +7,19 @@ A large value is compressed and cut into parts, which lie beside the file.
 
 import json
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
-from flatwords.files import digest, json_text, private_folder, rename, write_whole
+from flatwords.files import DRAFTS, digest, json_text, private_folder, rename, write_whole
 from flatwords.pipeline.jobs import Job, Versions
 
 FORMAT = 2
 FOLDERS = ("points", "maps", "vectors", "topics", "placements", "experiments")
+KEY = "[0-9a-f]" * 16
 VALUE_OPENS = b'"value":'
 PLAIN_BYTES = 10_000
 """The largest value that is saved as plain JSON."""
@@ -63,9 +65,7 @@ def unused_folder(report: Report, create: bool = False) -> Path:
 
 def saved_files(folder: Path) -> list[tuple[str, Path]]:
     """List the key and path of every result in a folder of results."""
-    paths = (
-        path for kind in FOLDERS for path in sorted((folder / kind).glob(f"[!.]*.{'[0-9a-f]' * 16}.json"))
-    )
+    paths = (path for kind in FOLDERS for path in sorted((folder / kind).glob(f"[!.]*.{KEY}.json")))
     return [(_key(path), path) for path in paths]
 
 
@@ -106,16 +106,13 @@ def save(report: Report, job: Job, saved: Saved) -> Path:
     """Write a job's result, by rename, in place of any earlier result with its key."""
     head = {"format": FORMAT, "key": job.key, **vars(saved)}
     del head["text"], head["path"]
-    path, text, parts = job_path(report, job), saved.text, []
+    path, text = job_path(report, job), saved.text
     if len(text) > PLAIN_BYTES:
         packed, text = zlib.compress(text, wbits=GZIP), b"null"
         for at, start in enumerate(range(0, len(packed), PART_BYTES)):
-            parts.append(_part(path, saved.checksum, at))
-            write_whole(parts[-1], packed[start : start + PART_BYTES])
-        head["parts"] = len(parts)
+            write_whole(_part(path, saved.checksum, at), packed[start : start + PART_BYTES])
+            head["parts"] = at + 1
     write_whole(path, json_text(head).encode()[:-1] + b",\n" + VALUE_OPENS + text + b"}\n")
-    for earlier in set(parts_of(path)) - set(parts):
-        earlier.unlink()
     return path
 
 
@@ -141,9 +138,22 @@ def job_path(report: Report, job: Job) -> Path:
 def move(path: Path, target: Path) -> None:
     """Move a result, over any that is in its way."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    for part in parts_of(path):
-        rename(part, target.with_name(part.name))
+    # The parts are copied, so that the result is whole in one place or the other if this is cut short.
+    parts = parts_of(path) if path.parent != target.parent else []
+    for part in parts:
+        write_whole(target.with_name(part.name), part.read_bytes())
     rename(path, target)
+    for part in parts:
+        part.unlink()
+
+
+def remove_leftovers(report: Report, saved: Mapping[str, Saved]) -> None:
+    """Delete the parts of results other than these, by key, and the drafts that a killed command left."""
+    in_use = {f"{key}.{one.checksum[:8]}" for key, one in saved.items()}
+    parts = (part for kind in FOLDERS for part in (results_folder(report) / kind).glob(f"{KEY}.*.gz.*"))
+    unused = [part for part in parts if part.name.partition(".gz.")[0] not in in_use]
+    for path in (*unused, *report.content.parent.glob(DRAFTS), *report.content.rglob(DRAFTS)):
+        path.unlink(missing_ok=True)
 
 
 def newer_format(path: Path, found: Any) -> FlatwordsError:

@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from flatwords.config.report import FORMAT, Report, load_report
+from flatwords.config.report import FORMAT, Settings, load_report
 from flatwords.files import keep_original, private_folder, read_text, rename, write_whole
 from flatwords.io.columns import is_numbered
 from flatwords.io.copies import layout_copy, list_copy
@@ -18,7 +18,7 @@ from flatwords.pipeline.migration import carry_over
 from flatwords.pipeline.plan import sources_read, word_list
 from flatwords.pipeline.status import load_results
 from flatwords.pipeline.view import Results
-from flatwords.privacy.gitignore import made_by_new
+from flatwords.privacy.allowed import made_by_new
 
 STUDY, WORDS = "main", "plotted"
 """The tables that `new` wrote. Any others, and the files that they name, are the author's own work."""
@@ -48,32 +48,15 @@ def upgrade_copies(results: Results, data: Path | None) -> Results:
     if not present and any(one.layout not in results.saved for one in results.plan.studies[STUDY]):
         return results  # The build will ask for the vectors.
 
-    # The new files wait in the ignored folder until the results have been saved under their keys.
-    drafts: dict[str, Path] = {}
-    draft = report
-    if listed:
-        listed = _without_ids(results, listed, present)
-        draft = _with_file(draft, "words", WORDS, "file", list_copy(listed), drafts)
-        waiting = listed.words[0].startswith(PLACEHOLDER)
-    if COPY.fullmatch(settings.maps[STUDY].coords or ""):
-        draft = _with_file(draft, "maps", STUDY, "coords", _layout(results, draft, present), drafts)
-    carry_over(results, load_results(draft, data))
-
-    text = read_text(report.path)
     keep_original(root, report.path)
-    for name, path in drafts.items():
-        kept = keep_original(root, report.file(name))
-        rename(path, report.file(path.name))
-        text = re.sub(rf"""(["']){re.escape(name)}\1""", f'"{path.name}"', text)
-        print(
-            f"content/{path.name} now holds only what the site publishes. The original is {kept}.", flush=True
-        )
-    if not waiting:
-        text = re.sub(r"(?m)^format *= *1\b", f"format = {FORMAT}", text)
-    write_whole(report.path, text)
-    for name, path in drafts.items():
-        if name != path.name:
-            report.file(name).unlink()
+    listed = listed and _without_ids(results, listed, present)
+    # One file at a time and the format last, so that the next build can carry on from any point.
+    if COPY.fullmatch(settings.maps[STUDY].coords or ""):
+        _replace_copy(results, ("maps", STUDY, "coords"), _layout(results, listed, present), data)
+    if listed:
+        _replace_copy(results, ("words", WORDS, "file"), list_copy(listed), data)
+    if not (listed and listed.words[0].startswith(PLACEHOLDER)):
+        write_whole(report.path, re.sub(r"(?m)^format *= *1\b", f"format = {FORMAT}", read_text(report.path)))
     return load_results(load_report(root), data)
 
 
@@ -101,7 +84,7 @@ def _without_ids(results: Results, listed: WordList, present: bool) -> WordList:
     return listed
 
 
-def _layout(results: Results, draft: Report, present: bool) -> bytes:
+def _layout(results: Results, listed: WordList | None, present: bool) -> bytes:
     """Write the layout from its saved maps or, where those are not of today's rows, from the author's file."""
     import numpy as np
 
@@ -117,7 +100,7 @@ def _layout(results: Results, draft: Report, present: bool) -> bytes:
         points = results.value(planned.points) if saved else {"words": []}
         names, shown = points["words"], points.get("labels")
         if present:
-            rows = RowReader(draft, results.sources).select(space, WORDS)
+            rows = RowReader(results.report, results.sources).select(space, WORDS, listed)
             names, shown = rows.words, rows.labels
             if len(coords) != len(names):
                 from flatwords.io.layouts import place, read_layout
@@ -126,21 +109,32 @@ def _layout(results: Results, draft: Report, present: bool) -> bytes:
         # Each saved map was centred and scaled on its own.
         if shared := [row for row, name in enumerate(names) if name in places]:
             known = np.array([places[names[row]] for row in shared])
-            coords = (coords - coords[shared].mean(0)) * known.std(0).sum() / coords[shared].std(
-                0
-            ).sum() + known.mean(0)
+            centred = coords - coords[shared].mean(0)
+            coords = centred * known.std(0).sum() / coords[shared].std(0).sum() + known.mean(0)
         places = dict(zip(names, coords.tolist(), strict=True)) | places
         labels |= zip(names, shown or (), strict=False)
     return layout_copy(places, labels)
 
 
-def _with_file(
-    report: Report, section: str, table: str, key: str, content: bytes, drafts: dict[str, Path]
-) -> Report:
-    """Write a draft of the file that a setting names, and return the report with the draft in its place."""
-    tables = getattr(report.settings, section)
-    name = getattr(tables[table], key)
-    path = drafts[name] = private_folder(report.content.parent).absolute() / Path(name).with_suffix(".csv")
-    write_whole(path, content)
-    changed = tables | {table: tables[table].model_copy(update={key: path.as_posix()})}
-    return replace(report, settings=report.settings.model_copy(update={section: changed}))
+def _replace_copy(results: Results, setting: tuple[str, str, str], content: bytes, data: Path | None) -> None:
+    """Put a CSV file in place of the one that a setting names, once the results are saved under their new keys."""
+    (section, table, key), root = setting, results.report.content.parent
+    report = load_report(root)
+    settings = report.settings.model_dump()
+    old = report.file(settings[section][table][key])
+    new = old.with_suffix(".csv")
+    if old.read_bytes() == content:
+        return
+    draft = private_folder(root).absolute() / new.name
+    write_whole(draft, content)
+    settings[section][table][key] = draft.as_posix()
+    carry_over(results, load_results(replace(report, settings=Settings(**settings)), data))
+    kept = [keep_original(root, path) for path in (old, new) if path.exists()]
+    rename(draft, new)
+    if old != new:
+        text = re.sub(rf"""(["']){re.escape(old.name)}\1""", f'"{new.name}"', read_text(report.path))
+        write_whole(report.path, text)
+        old.unlink()
+    print(
+        f"content/{new.name} now holds only what the site publishes. The original is {kept[0]}.", flush=True
+    )

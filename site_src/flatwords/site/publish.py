@@ -5,13 +5,13 @@ import os
 import shutil
 import stat
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from flatwords.errors import FlatwordsError
-from flatwords.files import content_digest, rename, write_whole
+from flatwords.files import content_digest, naming, rename, write_whole
 from flatwords.site.inputs import IMAGES
 
 FORMAT = 1
@@ -29,14 +29,16 @@ def why_behind(output: Path, inputs: Mapping[str, str]) -> list[str]:
         for name, recorded in manifest["inputs"].items()
         if inputs.get(name) != recorded
     ]
+    if reasons:
+        return reasons
     for name, recorded in manifest["files"].items():
         if not (output / name).is_file() or content_digest(output / name) != recorded:
-            return [*reasons, f"{output / name} was changed or deleted after the build"]
-    return reasons
+            return [f"{output / name} was changed or deleted after the build"]
+    return []
 
 
 def claim(output: Path, content: Path) -> None:
-    """Refuse a folder that is not ours to replace, and restore the last site after an interrupted swap."""
+    """Refuse a folder that is not ours to replace, and clear up after an interrupted swap."""
     if content.resolve().is_relative_to(output) or output.is_relative_to(content.resolve()):
         raise FlatwordsError(
             f"The site's folder, {output}, and {content} must not hold each other. Choose another --output."
@@ -48,8 +50,7 @@ def claim(output: Path, content: Path) -> None:
             f"{output} is a drive or a mounted volume, so a new site cannot be swapped in for it. "
             f"Give --output a folder inside it, such as {output / 'site'}."
         )
-    if _beside(output, "old").is_dir() and not output.exists():
-        rename(_beside(output, "old"), output)
+    _clear_up(output)
     if (
         output.exists()
         and _read_manifest(output) is None
@@ -63,9 +64,8 @@ def claim(output: Path, content: Path) -> None:
 
 def publish(output: Path, files: Mapping[str, bytes], inputs: Mapping[str, str]) -> None:
     """Write the site beside `output`, then swap it in. Files that the author added there are kept."""
-    staging, old = _beside(output, "new"), _beside(output, "old")
-    for leftover in (staging, old):
-        _remove_tree(leftover)
+    _clear_up(output)
+    staging = _beside(output, "new")
     manifest = {
         "format": FORMAT,
         # An unused picture is not committed, and a clone without it must not count as changed.
@@ -76,18 +76,14 @@ def publish(output: Path, files: Mapping[str, bytes], inputs: Mapping[str, str])
     }
     additions = _additions(output, files)
     try:
-        for name, content in {**files, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}.items():
-            (staging / name).parent.mkdir(parents=True, exist_ok=True)
-            (staging / name).write_bytes(content)
+        with naming(output):
+            _stage(staging, output, {**files, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"})
         if output.exists() and Path.cwd().is_relative_to(output):
             _replace_files(staging, output, files)
         else:
             _replace_folder(staging, output, additions)
     finally:
-        if old.exists() and not output.exists():
-            rename(old, output)
-        _remove_tree(staging)
-    _remove_tree(old)
+        _clear_up(output)
 
 
 def published_files(output: Path) -> list[str]:
@@ -98,11 +94,9 @@ def published_files(output: Path) -> list[str]:
 
 def _additions(output: Path, files: Mapping[str, bytes]) -> list[Path]:
     """List what the author put into the site's folder, such as a CNAME file or a repository's empty folders."""
-    published, additions = set(published_files(output)), []
-    for path in output.rglob("*"):
-        name = path.relative_to(output).as_posix()
-        if name in published or (_is_folder(path) and any(path.iterdir())):
-            continue
+    additions = []
+    for name in sorted(set(_leaves(output)).difference(published_files(output))):
+        path = output / name
         if name not in files:
             additions.append(path)
         elif not path.is_file() or content_digest(path) != content_digest(files[name]):
@@ -110,6 +104,26 @@ def _additions(output: Path, files: Mapping[str, bytes]) -> list[Path]:
                 f"{path} was not made by Flatwords, and the site now has a file of that name. Move it away."
             )
     return additions
+
+
+def _leaves(folder: Path, prefix: str = "") -> Iterator[str]:
+    """Name the files, links and empty folders under a folder."""
+    for entry in list(os.scandir(folder)) if folder.exists() else ():
+        inner = entry.is_dir(follow_symlinks=False) and list(_leaves(Path(entry), f"{prefix}{entry.name}/"))
+        yield from inner or [prefix + entry.name]
+
+
+def _stage(staging: Path, output: Path, files: Mapping[str, bytes]) -> None:
+    """Write the files. Those that the last site has too are linked, which takes less time and no space."""
+    for folder in {name.rpartition("/")[0] for name in files}:
+        (staging / folder).mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        before, path = output / name, staging / name
+        with suppress(OSError):  # It is new, or the file system has no links.
+            if not before.is_symlink() and before.read_bytes() == content:
+                path.hardlink_to(before)
+                continue
+        path.write_bytes(content)
 
 
 def _replace_folder(staging: Path, output: Path, additions: list[Path]) -> None:
@@ -146,13 +160,21 @@ def _replace_files(staging: Path, output: Path, files: Mapping[str, bytes]) -> N
         rename(staging / name, output / name)
 
 
+def _clear_up(output: Path) -> None:
+    """Put the last site back if no new one took its place, and delete whatever else a swap left."""
+    if _beside(output, "old").is_dir() and not output.exists():
+        rename(_beside(output, "old"), output)
+    for role in ("new", "old"):
+        _remove_tree(_beside(output, role))
+
+
 def _remove_tree(folder: Path) -> None:
     """Delete a folder even if parts of it are read-only, or else move it out of the next build's way."""
-    if not folder.exists():
-        return
-    for path in [folder, *folder.rglob("*")]:
-        _make_writable(path)
     shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        for path in [folder, *folder.rglob("*")]:
+            _make_writable(path)
+        shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():  # It holds another user's files, or one that is open on Windows.
         with suppress(OSError):
             rename(folder, folder.with_name(f"{folder.name}-{uuid.uuid4().hex}"))
