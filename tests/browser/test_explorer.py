@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from content.experiments.maths.analogies import nearest_to_sum, word_sum
 from flatwords.building import build
-from flatwords.figures.map import order
 from flatwords.figures.map.verdict import summarise
 from flatwords.figures.theme import FAINT
 from flatwords.messages import message
@@ -440,7 +439,7 @@ def test_a_link_from_an_earlier_drawing_keeps_its_word_and_drops_its_place(visit
 
 
 def test_the_first_picture_does_not_wait_for_the_rarer_words(tmp_path, monkeypatch, serve, open_page):
-    monkeypatch.setattr(order, "FIRST_ROWS", 25)
+    monkeypatch.setattr("flatwords.figures.map.rows.FIRST_ROWS", 25)
     settings = 'spaces.one.source = "../one.txt"\nwords.all.all = true\n'
     settings += 'maps.main = { spaces = "one", words = "all", reducers = "pca" }'
     fence = '```figure\nkind = "explorer"\nid = "it"\nmaps = "main"\nalt = "A map."\n```\n'

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from flatwords.figures.map.order import SAMPLE_ROWS, WHOLE_ROWS, row_order
+from flatwords.figures.map.rows import SAMPLE_ROWS, WHOLE_ROWS, rows_of
 from flatwords.figures.map.search_index import index_shards
 from flatwords.records import compare_neighbours
 from flatwords.topic_records import row_topics
@@ -101,7 +101,7 @@ def test_names_give_way_to_finer_names_and_then_to_texts(visit, texts):
 
 
 def test_a_row_outside_the_sample_is_reached_by_link_with_its_true_neighbours(visit, texts):
-    row, labels = int(row_order(texts).rows[-1]), texts.points["labels"]
+    row, labels = int(rows_of(texts, [], {}).order[-1]), texts.points["labels"]
     map_ = visit({"word": texts.points["words"][row]})
     neighbours = compare_neighbours(texts.points, texts.layout, row)
     for fate in ("kept", "lost", "false"):

@@ -10,8 +10,8 @@ from scipy.spatial.distance import pdist
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures import theme
-from flatwords.figures.map.alignment import align, procrustes
-from flatwords.figures.map.choices import choose, closest
+from flatwords.figures.map.facets import closest, select_maps
+from flatwords.figures.map.frame import align, procrustes
 from flatwords.figures.map.labels import LARGE, MEDIUM, MOST_MARKS, SMALL, Tier, place_labels, text_width
 from flatwords.figures.map.points import closeness_text
 from flatwords.figures.map.style import group_colours
@@ -53,7 +53,7 @@ def test_a_turn_changes_no_distance_and_agrees_with_scipy(seed, dims, other_dims
 
 
 def test_a_mirrored_map_is_laid_over_the_first(maps):
-    choices = choose(maps, {"space": "one", "reducer": ["pca", "turned"]}, None, {})
+    choices = select_maps(maps, {"space": "one", "reducer": ["pca", "turned"]}, None, {})
     first, second = turned(choices)
     assert np.corrcoef(first[:, 0], second[:, 0])[0, 1] > 0.9999
     assert np.corrcoef(first[:, 1], second[:, 1])[0, 1] > 0.9999
@@ -65,18 +65,18 @@ def test_alignment_matches_words_and_not_rows():
     index, points = clumps(words)
     flat = principal(index)
     backwards = map_of(index, points | {"words": words[::-1]}, -flat[::-1], space="two")
-    first, second = turned(choose([map_of(index, points, flat), backwards], {}, None, {}))
+    first, second = turned(select_maps([map_of(index, points, flat), backwards], {}, None, {}))
     assert second[::-1] == pytest.approx(first, abs=1e-4)
 
 
 def test_each_frame_of_a_scrubber_faces_the_one_before():
-    shown = turned(choose(frames(), {}, None, {}))
+    shown = turned(select_maps(frames(), {}, None, {}))
     for before, after in itertools.pairwise(shown):
         assert procrustes(after, before) == pytest.approx(np.eye(2), abs=1e-4)
 
 
 def test_seed_and_dims_get_no_control_unless_asked(maps):
-    choices = choose(maps, {}, None, {"seed": 1})
+    choices = select_maps(maps, {}, None, {"seed": 1})
     assert choices.controls == ["space", "reducer"]
     assert {m.facets["dims"] for m in choices.maps} == {2}
     assert {m.facets["reducer"]: m.facets["seed"] for m in choices.maps} == {
@@ -88,13 +88,13 @@ def test_seed_and_dims_get_no_control_unless_asked(maps):
 
 
 def test_only_sets_the_order(maps):
-    choices = choose(maps, {"reducer": ["random", "pca"]}, ["reducer"], {})
+    choices = select_maps(maps, {"reducer": ["random", "pca"]}, ["reducer"], {})
     assert choices.values == {"reducer": ["random", "pca"]}
     assert choices.maps[choices.first].facets["reducer"] == "random"
 
 
 def test_only_one_seed_keeps_reducers_that_ignore_theirs(maps):
-    choices = choose(maps, {"seed": 1, "reducer": ["pca", "random"]}, ["reducer"], {})
+    choices = select_maps(maps, {"seed": 1, "reducer": ["pca", "random"]}, ["reducer"], {})
     assert [(m.facets["reducer"], m.facets["seed"]) for m in choices.maps] == [("pca", 0), ("random", 1)]
 
 
@@ -110,7 +110,7 @@ def test_only_one_seed_keeps_reducers_that_ignore_theirs(maps):
 )
 def test_a_wrong_facet_is_named(maps, only, controls, start, message):
     with pytest.raises(FlatwordsError, match=message):
-        choose(maps, only, controls, start)
+        select_maps(maps, only, controls, start)
 
 
 @pytest.mark.parametrize("case", CASES["neighbours"], ids=lambda case: case["why"])

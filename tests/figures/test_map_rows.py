@@ -9,12 +9,12 @@ import pytest
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures.draw import draw_figure
-from flatwords.figures.map import order
+from flatwords.figures.map import rows
 from flatwords.figures.map.labels import LARGE, MEDIUM
 from flatwords.figures.map.search_index import terms
 from flatwords.figures.map.topic_colours import HUES, topic_colours
 from flatwords.figures.map.topic_labels import name_lines, place_names
-from flatwords.figures.map.topic_verdict import drawn_finding, real_finding
+from flatwords.figures.map.topics import describe_topics, drawn_finding, real_finding
 from support.maps import Shelf
 from support.text_maps import COARSE, text_maps
 
@@ -28,8 +28,12 @@ def draw(maps, shelf=None, **options):
     return draw_figure("map", {"maps": "m", **options}, shelf or Shelf({"m": maps}))
 
 
-def named(*names):
-    return {"levels": [[{"name": name} for name in names]]}
+def described(map_, names, **placement):
+    """Describe a map as if it had topics of these names, each drawn alike."""
+    level = [{"name": name, "parent": None, "size": 1} for name in names]
+    return describe_topics(replace(map_, topics={"levels": [level]}, placements=[[placement] * len(level)]))[
+        0
+    ]
 
 
 def test_terms_by_hand():
@@ -38,20 +42,20 @@ def test_terms_by_hand():
 
 
 def test_a_piece_covers_a_small_region_and_the_opening_the_whole_map(maps, monkeypatch):
-    monkeypatch.setattr(order, "WHOLE_ROWS", 1500)
-    monkeypatch.setattr(order, "SAMPLE_ROWS", 1000)
-    monkeypatch.setattr(order, "PIECE_CHARACTERS", 1)
-    found, coords = order.row_order(maps[0]), np.array(maps[0].layout["coords"])
-    assert (found.rows[found.positions] == np.arange(3000)).all()
-    assert found.rows[: found.piece].tolist() == list(range(found.piece))
+    monkeypatch.setattr(rows, "WHOLE_ROWS", 1500)
+    monkeypatch.setattr(rows, "SAMPLE_ROWS", 1000)
+    monkeypatch.setattr(rows, "PIECE_CHARACTERS", 1)
+    found, coords = rows.rows_of(maps[0], [], {}), np.array(maps[0].layout["coords"])
+    assert (found.order[found.positions] == np.arange(3000)).all()
+    assert found.order[: found.piece].tolist() == list(range(found.piece))
 
-    def spread(rows):
-        return np.median([coords[piece].std(axis=0).sum() for piece in np.array_split(rows, 60)])
+    def spread(some):
+        return np.median([coords[piece].std(axis=0).sum() for piece in np.array_split(some, 60)])
 
-    assert spread(found.rows[1000:]) < spread(np.arange(1000, 3000)) / 4
+    assert spread(found.order[1000:]) < spread(np.arange(1000, 3000)) / 4
     shares = [
         np.histogram2d(*some.T, 3, [[-1, 1]] * 2)[0] / len(some)
-        for some in (coords, coords[found.rows[:1000]])
+        for some in (coords, coords[found.order[:1000]])
     ]
     assert shares[1] == pytest.approx(shares[0], abs=0.01)
 
@@ -80,15 +84,16 @@ def test_a_topic_with_most_of_the_rows_does_not_paint_the_map_one_hue(maps):
     assert set(topic_colours(replace(maps[0], topics=lopsided))[1]) == set(HUES)
 
 
-def test_a_name_keeps_its_third_phrase_only_where_it_is_needed():
-    lines = name_lines(named("card, lost, new", "card, lost, stolen", "fee, cash, ATM", ""), 0)
+def test_a_name_keeps_its_third_phrase_only_where_it_is_needed(maps):
+    topics = described(maps[0], ["card, lost, new", "card, lost, stolen", "fee, cash, ATM", ""])
+    lines = name_lines([topic["name"] for topic in topics])
     assert lines == [["card,", "lost,", "new"], ["card,", "lost,", "stolen"], ["fee,", "cash"], ["Topic 1.4"]]
 
 
 @pytest.mark.parametrize(("tier", "seed"), list(itertools.product([MEDIUM, LARGE], range(3))))
 def test_names_clear_each_other_at_any_width(maps, tier, seed):
-    topics, random = maps[0].topics, np.random.default_rng(seed)
-    names = place_names(topics, [random.random((len(level), 2)) for level in topics["levels"]], 1, tier, True)
+    topics, random = rows.rows_of(maps[0], [], {}).topics, np.random.default_rng(seed)
+    names = place_names(topics, [random.random((len(level), 2)) for level in topics], 1, tier, True)
     assert {name.level for name in names} == {0, 1}
     for (one, other), width in itertools.product(
         itertools.combinations(names, 2), (tier.narrowest, tier.widest)
@@ -126,7 +131,7 @@ def test_colour_takes_a_columns_heading(maps):
         ("scattered", [], "true", "no", "scatters it"),
     ],
 )
-def test_whether_a_map_shows_a_topic_truly(shape, false, surroundings, grade, said):
+def test_whether_a_map_shows_a_topic_truly(maps, shape, false, surroundings, grade, said):
     placement = {
         "shape": shape,
         "pieces": [0.6, 0.3],
@@ -134,7 +139,7 @@ def test_whether_a_map_shows_a_topic_truly(shape, false, surroundings, grade, sa
         "lost": [],
         "surroundings": surroundings,
     }
-    finding = drawn_finding(named("a", "b", "c"), 0, placement)
+    finding = drawn_finding(described(maps[0], "abc", **placement)[0])
     assert finding["grade"] == grade and said in finding["reason"]
 
 

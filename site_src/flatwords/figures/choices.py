@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.figures.columns import MISSING, Column, Row, Rows, plain, require_columns
-from flatwords.figures.options import FigureOptions
+from flatwords.figures.drawing import FigureOptions
 
 _CHARACTERS_ACROSS_A_PHONE = 46
 _BUTTON_PADDING = 4

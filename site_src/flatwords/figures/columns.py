@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from flatwords import formatting
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
-from flatwords.figures.options import FigureOptions
+from flatwords.figures.drawing import FigureOptions
 from flatwords.messages import message
 
 MAX_ROWS = 50_000

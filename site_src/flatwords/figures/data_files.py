@@ -25,11 +25,20 @@ def data_file(value: Any) -> tuple[str, str]:
     return hashed_path("data", "js", text.encode()), text
 
 
-def piece_files(values: Iterable[Any]) -> tuple[str, dict[str, str]]:
-    """Return a stem and a file for each value, `STEM-0.js` and so on, so that a page needs no list of them."""
-    texts = [_script(value) for value in values]
-    stem = f"assets/data-{digest([digest(text.encode()) for text in texts])[:12]}"
-    return stem, {f"{stem}-{number}.js": text for number, text in enumerate(texts)}
+class DataFiles(dict[str, str]):
+    """A figure's files by their paths. Each is named by its content, so figures share equal data."""
+
+    def add(self, value: Any) -> str:
+        """Publish a value, and return the path that the page loads it from."""
+        path, self[path] = data_file(value)
+        return path
+
+    def add_pieces(self, values: Iterable[Any]) -> str:
+        """Publish values as `STEM-0.js` and so on, so that a page needs no list of them. Return the stem."""
+        texts = [_script(value) for value in values]
+        stem = f"assets/data-{digest([digest(text.encode()) for text in texts])[:12]}"
+        self.update((f"{stem}-{number}.js", text) for number, text in enumerate(texts))
+        return stem
 
 
 def _script(value: Any) -> str:

@@ -9,9 +9,8 @@ from flatwords.figures.drawing import Drawing
 
 def draw_figure(kind: str, options: dict[str, Any], results: Any) -> Drawing:
     """Check an author's options against those of the kind, and draw the figure."""
-    from flatwords.figures.kinds import (
-        KINDS,
-    )  # Loads Altair, which a build with cached figures does not need.
+    # Loads NumPy, which a build with cached figures does not need.
+    from flatwords.figures.kinds import KINDS
 
     module = KINDS.get(kind.replace("_", "-"))
     if module is None:

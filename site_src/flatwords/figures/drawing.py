@@ -1,7 +1,15 @@
-"""What a kind of figure hands to the page."""
+"""What every kind of figure takes from the author, and what it hands to the page."""
 
 from dataclasses import dataclass, field
 from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+
+class FigureOptions(BaseModel):
+    """The base of every kind's options. An unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ _REDUNDANT_PATHS = re.compile(r'<path (?:d=""[^>]*|d="[^"]*")/>')
 
 def themed(spec: Any) -> Spec:
     """Return a spec, given as a dict or an Altair chart, with the site's look under its own settings."""
-    plain = spec if isinstance(spec, dict) else spec.to_dict()
+    plain = spec if isinstance(spec, dict) else spec.to_dict(validate=False)
     config = VEGA_CONFIG | {"locale": {"number": _number_locale()}}
     for key, own in plain.get("config", {}).items():
         config[key] = config[key] | own if isinstance(config.get(key), dict) else own

@@ -58,6 +58,7 @@ class Results:
     """What one figure made from these results and the next can use. It lasts for one build."""
     _values: dict[tuple[str, str], Any] = field(default_factory=dict)
     _experiments: dict[tuple[str, str], Any] = field(default_factory=dict)
+    _maps: dict[tuple[str, str], list[Map]] = field(default_factory=dict)
     _reducer_titles: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -136,7 +137,10 @@ class Results:
         return replace(found, topics=self.topics(study, planned.topics)) if planned.topics else found
 
     def maps(self, name: str) -> list[Map]:
-        """Return the maps of a [maps] table, or those that an experiment made (see `records.MapSet`)."""
+        """Return the maps of a [maps] table or of an experiment (see `records.MapSet`), the same ones each time."""
+        worded = (name, current_language().key)
+        if worded in self._maps:
+            return self._maps[worded]
         if name in self.plan.studies:
             maps = [self.map(name, planned) for planned in self.plan.studies[name]]
         elif name in self.plan.experiments and (sets := self.experiment_maps(name)):
@@ -148,7 +152,7 @@ class Results:
         else:
             raise FlatwordsError(f'There are no maps named "{name}". {suggestion(name, self.plan.studies)}')
         self._reducer_titles.update((one.layout["reducer"], one.layout["title"]) for one in maps)
-        return maps
+        return self._maps.setdefault(worded, maps)
 
     def vectors(self, study: str, space: str) -> Any:
         """Return the plotted words' quantised vectors, or None unless the author chose to publish them."""

@@ -7,10 +7,7 @@ from types import SimpleNamespace
 from markupsafe import Markup
 
 from flatwords.config.report import Settings
-from flatwords.figures.map.choices import choose
-from flatwords.figures.map.figure import Panel, draw_map
-from flatwords.figures.map.options import MapOptions
-from flatwords.figures.map.settings import opening
+from flatwords.figures.draw import draw_figure
 from flatwords.figures.map.verdict import summarise
 from flatwords.figures.markup import environment
 from flatwords.formatting import number
@@ -45,19 +42,17 @@ def verdict_text(audited: Map, noun: str) -> str:
 def audit_page(audited: Map, noun: str) -> str:
     """Return the map as a single file, under the short form of its verdict."""
     points = audited.points
-    options = MapOptions(
-        maps="audit",
-        noun=noun,
-        large=bool(audited.topics and audited.topics["levels"]),
-        colour="group" if points["groups"] else "topic",
-        labels="labels" in points or not is_numbered(points["words"]),
-    )
-    # `draw_figure` would load every kind of figure, and with them Altair, which takes seconds beside Jupyter.
-    choices = choose([audited], {}, None, {})
+    options = {
+        "maps": "audit",
+        "noun": noun,
+        "large": bool(audited.topics and audited.topics["levels"]),
+        "colour": "group" if points["groups"] else "topic",
+        "labels": "labels" in points or not is_numbered(points["words"]),
+    }
     # With one map there are no controls to title, and this is all that a map asks of a report's results.
     plan = SimpleNamespace(blocked_words=frozenset())
     results = SimpleNamespace(shared={}, plan=plan, maps=lambda _: [audited])
-    drawing = draw_map(options, results, choices, [Panel(opening(options, choices))])
+    drawing = draw_figure("map", options, results)
     findings = summarise(points, audited.layout, noun)["findings"]
     alt = message("audit.alt", count=len(points["words"]), noun=noun)
     figure = Figure("map", 1, alt, escape(" ".join(_on_topics(audited))), "wide", drawing)

@@ -7,6 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from flatwords.errors import FlatwordsError, suggestion
+from flatwords.figures.map.facets import without_seed
+from flatwords.figures.map.points import labels_of
 from flatwords.pipeline.view import Results
 from flatwords.records import Map, Points, split_neighbours
 from flatwords.site.topic_facts import share_facts, topic_facts
@@ -133,7 +135,7 @@ class Maps:
         """For each column in a result of the `topic-shares` experiment, its findings and the rows of its chart."""
         run = self._only("space", ("space",))[0]
         records = result[str(run.facets["space"])]
-        return [share_facts(run, run.topics, record) for record in records] if run.topics else []
+        return [share_facts(run, record) for record in records] if run.topics else []
 
     def spread(self, score: str) -> float:
         """The best seed's score less the worst's."""
@@ -224,7 +226,7 @@ class Maps:
     def _pooled(self) -> list["Maps"]:
         runs: dict[tuple[Any, ...], list[Map]] = {}
         for one in self._all_dims:
-            runs.setdefault(tuple(item for item in one.facets.items() if item[0] != "seed"), []).append(one)
+            runs.setdefault(without_seed(one), []).append(one)
         return [Maps(seeds, self._results) for seeds in runs.values()]
 
     def _titles(self) -> dict[str, Any]:
@@ -261,7 +263,7 @@ def _direction(score: str) -> int:
 
 def _word_facts(run: Map, row: int) -> dict[str, Any]:
     points = run.points
-    shown = points.get("labels", points["words"])
+    shown = labels_of(points)
     lists = split_neighbours(points, run.layout, row) | {
         "true": points["neighbours"][row],
         "near": run.layout["nearest"][row],

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from flatwords.column_types import Column, typed_column
-from flatwords.figures.map.topic_verdict import topic_key, topic_name
+from flatwords.figures.map.points import labels_of
+from flatwords.figures.map.topics import describe_topics
 from flatwords.formatting import percent
 from flatwords.messages import message
 from flatwords.records import Map
@@ -18,52 +19,32 @@ MOST_NAMED = 3
 
 def topic_facts(map_: Map, topics: Topics) -> dict[str, Any]:
     """Return the topics with their verdicts on one map, by level. docs/chapters.md lists the keys."""
-    shown = map_.points.get("labels", map_.points["words"])
-    levels: list[list[dict[str, Any]]] = []
-    for depth, level in enumerate(topics["levels"]):
-        levels.append([])
-        for index, topic in enumerate(level):
-            placed: Mapping[str, Any] = map_.placements[depth][index] if map_.placements else {}
-            levels[-1].append(
-                {
-                    **topic,
-                    "name": topic_name(topics, depth, index),
-                    "key": topic_key(depth, index),
-                    "share": topic["size"] / len(shown),
-                    "typical": [shown[row] for row in topic["typical"]],
-                    **{key: placed.get(key) for key in ("shape", "surroundings", "pieces")},
-                    **{
-                        key: [topic_name(topics, depth, other) for other in placed.get(key, [])]
-                        for key in ("false", "lost")
-                    },
-                }
-            )
-    # A topic that does not divide stands at two levels, and is counted at the finer.
-    distinct = [
-        topic
-        for level, finer in zip(levels, [*levels[1:], []], strict=False)
-        for index, topic in enumerate(level)
-        if sum(child["parent"] == index for child in finer) != 1
+    labels = labels_of(map_.points)
+    levels = [
+        [topic | {"typical": [labels[row] for row in topic["typical"]]} for topic in level]
+        for level in describe_topics(map_)
     ]
+    # A topic that does not divide stands at two levels, and is counted at the finer.
+    distinct = [topic for level in levels for topic in level if len(topic["children"]) != 1]
     return {"levels": levels, "all": distinct, "why_none": topics["why_none"]}
 
 
-def share_facts(map_: Map, topics: Topics, record: Mapping[str, Any]) -> dict[str, Any]:
+def share_facts(map_: Map, record: Mapping[str, Any]) -> dict[str, Any]:
     """Name the topics and bins of one record of the `topic-shares` experiment, as rows for a chart."""
     heading = record["column"]
     cells = map_.points["groups"] if heading is None else map_.points["details"]["columns"][heading]
     column = typed_column(cells or [])
     bins = [_span_name(column, *span) for span in record["spans"]]
     ordered = column.kind != "category"
-    levels = [
-        [
-            _topic_rows(topics, depth, index, bins, record, ordered)
-            for index in range(len(topics["levels"][depth]))
-        ]
-        for depth in range(len(record["levels"]))
-    ]
-    for level in levels:
-        level.sort(key=lambda rows: max(map(_clearness, rows)), reverse=True)
+    levels = []
+    for level, tested in zip(describe_topics(map_), record["levels"], strict=False):
+        by_topic = []
+        for index, topic in enumerate(level):
+            named = {"level": message("topics.level", count=len(level)), "topic": topic["name"]}
+            by_topic.append(
+                [named | row for row in _topic_rows(tested, index, bins, record["sizes"], ordered)]
+            )
+        levels.append(sorted(by_topic, key=lambda rows: max(map(_clearness, rows)), reverse=True))
     differing = [level for level in levels if level[0][0]["differs"]] or levels
     opening = next((level for level in differing if len(level) >= FEWEST_TO_SURVEY), differing[-1])
     return {
@@ -94,16 +75,12 @@ def _span_name(column: Column, first: int, last: int) -> str:
 
 
 def _topic_rows(
-    topics: Topics, depth: int, index: int, bins: Sequence[str], record: Mapping[str, Any], ordered: bool
+    tested: Mapping[str, Any], index: int, bins: Sequence[str], sizes: Sequence[int], ordered: bool
 ) -> list[dict[str, Any]]:
-    counts, lows, highs, trend = (
-        record["levels"][depth][key][index] for key in ("counts", "low", "high", "trend")
-    )
-    inside, total = sum(counts), sum(record["sizes"])
+    counts, lows, highs, trend = (tested[key][index] for key in ("counts", "low", "high", "trend"))
+    inside, total = sum(counts), sum(sizes)
     rows = [
         {
-            "level": message("topics.level", count=len(topics["levels"][depth])),
-            "topic": topic_name(topics, depth, index),
             "bin": name,
             "count": count,
             "size": size,
@@ -114,7 +91,7 @@ def _topic_rows(
             "unusual": not low <= count <= high,
             "excess": max(count - high, low - count) / (max(count, low) + 1) ** 0.5,
         }
-        for name, size, count, low, high in zip(bins, record["sizes"], counts, lows, highs, strict=True)
+        for name, size, count, low, high in zip(bins, sizes, counts, lows, highs, strict=True)
     ]
     differs = abs(trend) > 1 or any(row["unusual"] for row in rows)
     shared = {"trend": trend, "differs": differs, "note": _note(rows, inside / total, trend)}

@@ -2,7 +2,7 @@
 (function (map) {
   const FRAME_MILLISECONDS = 260;
 
-  /** The entry that best has the wanted facets. tests/cases/map.json holds it to figures/map/choices.py. */
+  /** The entry that best has the wanted facets. tests/cases/map.json holds it to figures/map/facets.py. */
   function closest(entries, wanted, asked) {
     const misses = ({ facets }) =>
       [

@@ -61,7 +61,7 @@
 
   /**
    * The rows that a view would label, given their pieces: all those in view if they are few, or else those of
-   * the opening sample, or else those of the first piece. See figures/map/order.py.
+   * the opening sample, or else those of the first piece. See figures/map/rows.py.
    */
   function labellable({ namePieces, count, opening, pieceSize }, inFocus) {
     if (!namePieces) return inFocus;

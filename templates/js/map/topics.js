@@ -1,4 +1,4 @@
-/* Looking up topics in `points.topics`. A topic's key is "LEVEL-INDEX", as in figures/map/topic_verdict.py. */
+/* Looking up topics in `points.topics`. A topic's key is "LEVEL-INDEX", as in figures/map/topics.py. */
 (function (map) {
   const at = (points, level, index) => ({ ...points.topics[level][index], level, index, key: `${level}-${index}` });
 

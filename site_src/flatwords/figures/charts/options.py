@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from flatwords.figures.choices import ChoosableRows
 from flatwords.figures.columns import Column
-from flatwords.figures.options import FigureOptions
+from flatwords.figures.drawing import FigureOptions
 
 RANKED_MARKS = ("bar", "dot")
 GRID_MARKS = ("heatmap", "strip")

@@ -3,7 +3,6 @@
 from typing import Any
 
 from flatwords.figures import vega
-from flatwords.figures.charts import curves, grid, ranked
 from flatwords.figures.charts.options import GRID_MARKS, RANKED_MARKS, ChartOptions
 from flatwords.figures.charts.plot import Plot, prepare
 from flatwords.figures.choices import split_rows
@@ -22,6 +21,9 @@ TABLE_ROWS = 60
 
 def draw(options: Options, results: Any) -> Drawing:
     """Draw the first view as still pictures, and publish the specs and every view's rows."""
+    # These load Altair, which a report of maps and tables does not need.
+    from flatwords.figures.charts import curves, grid, ranked
+
     choices = split_rows(options)
     plot = prepare(options, choices)
     family = ranked if options.mark in RANKED_MARKS else grid if options.mark in GRID_MARKS else curves

@@ -4,9 +4,8 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from flatwords.figures.drawing import Drawing
+from flatwords.figures.drawing import Drawing, FigureOptions
 from flatwords.figures.markup import render
-from flatwords.figures.options import FigureOptions
 
 REACHES = [1, 2, 3]
 

@@ -6,9 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from flatwords.figures import theme
-from flatwords.figures.drawing import Drawing
+from flatwords.figures.drawing import Drawing, FigureOptions
 from flatwords.figures.markup import render
-from flatwords.figures.options import FigureOptions
 
 RADIUS = 150
 

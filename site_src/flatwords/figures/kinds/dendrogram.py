@@ -6,9 +6,8 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from flatwords.figures import theme
-from flatwords.figures.drawing import Drawing
+from flatwords.figures.drawing import Drawing, FigureOptions
 from flatwords.figures.markup import render
-from flatwords.figures.options import FigureOptions
 
 WIDTH, HEIGHT = 600, 200
 TOP, FLOOR = 20, 182

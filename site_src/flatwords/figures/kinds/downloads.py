@@ -1,8 +1,7 @@
 """Links to every result file, by the table of report.toml that it comes from."""
 
-from flatwords.figures.drawing import Drawing
+from flatwords.figures.drawing import Drawing, FigureOptions
 from flatwords.figures.markup import render
-from flatwords.figures.options import FigureOptions
 from flatwords.messages import message
 from flatwords.pipeline.view import Results
 

@@ -5,10 +5,10 @@ from typing import Any
 from pydantic import Field
 
 from flatwords.figures.drawing import Drawing
-from flatwords.figures.map.choices import choose
+from flatwords.figures.map.facets import select_maps
 from flatwords.figures.map.figure import Panel, draw_map
 from flatwords.figures.map.options import MapOptions, Step
-from flatwords.figures.map.settings import opening, tour_settings
+from flatwords.figures.map.state import opening, tour_states
 
 
 class Options(MapOptions):
@@ -20,7 +20,9 @@ class Options(MapOptions):
 def draw(options: Options, results: Any) -> Drawing:
     """Draw the map."""
     toured = [facet for step in options.tour for facet in step.show]
-    choices = choose(results.maps(options.maps), options.only, options.controls, options.start, also=toured)
-    start = opening(options, choices)
-    tour = tour_settings(options.tour, start, options, choices)
-    return draw_map(options, results, choices, [Panel(tour[0] if tour else start)], tour)
+    selection = select_maps(
+        results.maps(options.maps), options.only, options.controls, options.start, also=toured
+    )
+    start = opening(options, selection)
+    tour = tour_states(options.tour, start, options, selection)
+    return draw_map(options, results, selection, [Panel(tour[0] if tour else start)], tour)

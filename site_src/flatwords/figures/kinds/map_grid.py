@@ -7,11 +7,11 @@ from pydantic import Field, model_validator
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures.drawing import Drawing
-from flatwords.figures.map.choices import Choices, choose, closest
+from flatwords.figures.map.facets import Selection, closest, select_maps
 from flatwords.figures.map.figure import Panel, draw_map, facet_label
 from flatwords.figures.map.options import MapOptions
 from flatwords.figures.map.points import labels_of
-from flatwords.figures.map.settings import Setting, check_names, opening
+from flatwords.figures.map.state import State, check_names, opening
 from flatwords.messages import message
 
 MOST_PANELS = 24
@@ -36,12 +36,14 @@ class Options(MapOptions):
 def draw(options: Options, results: Any) -> Drawing:
     """Draw the grid."""
     across = [options.panels] if options.panels else []
-    choices = choose(results.maps(options.maps), options.only, options.controls, options.start, also=across)
-    start = opening(options, choices)
+    selection = select_maps(
+        results.maps(options.maps), options.only, options.controls, options.start, also=across
+    )
+    start = opening(options, selection)
     if options.panels:
-        panels = _facet_panels(options.panels, start, options, choices, results)
+        panels = _facet_panels(options.panels, start, options, selection, results)
     else:
-        points = choices.maps[start.index].points
+        points = selection.maps[start.index].points
         check_names("anchors", "word", options.anchors, points["words"])
         titles = dict(zip(points["words"], labels_of(points), strict=True))
         panels = [
@@ -51,19 +53,19 @@ def draw(options: Options, results: Any) -> Drawing:
         raise FlatwordsError(
             f'That makes {len(panels)} panels, and the most is {MOST_PANELS}. List fewer in "only" or "anchors".'
         )
-    return draw_map(options, results, choices, panels, columns=options.columns or _columns(len(panels)))
+    return draw_map(options, results, selection, panels, columns=options.columns or _columns(len(panels)))
 
 
 def _facet_panels(
-    facet: str, start: Setting, options: Options, choices: Choices, results: Any
+    facet: str, start: State, options: Options, selection: Selection, results: Any
 ) -> list[Panel]:
     panels = []
-    for value in choices.values[facet]:
+    for value in selection.values[facet]:
         facets = start.facets | {facet: value}
         title = results.facet_title(facet, value)
         if not isinstance(value, str) and facet != "dims":
-            title = message("map.setting", name=facet_label(facet, options, choices), value=title)
-        index = closest(choices.maps, facets, asked=[facet])
+            title = message("map.setting", name=facet_label(facet, options, selection), value=title)
+        index = closest(selection.maps, facets, asked=[facet])
         panels.append(Panel(replace(start, index=index, facets=facets), title, facet))
     return panels
 

@@ -6,15 +6,13 @@ from urllib.parse import quote_plus
 from pydantic import Field
 
 from flatwords.errors import FlatwordsError
-from flatwords.figures.drawing import Drawing
-from flatwords.figures.map.choices import Value, choose
-from flatwords.figures.map.topic_verdict import drawn_finding, real_finding, topic_key, topic_name
+from flatwords.figures.drawing import Drawing, FigureOptions
+from flatwords.figures.map.facets import Value, select_maps
+from flatwords.figures.map.points import labels_of
+from flatwords.figures.map.topics import describe_topics, drawn_finding, real_finding
 from flatwords.figures.markup import render
-from flatwords.figures.options import FigureOptions
 from flatwords.messages import message
 from flatwords.pipeline.view import Results
-from flatwords.records import Map
-from flatwords.topic_records import Topics
 
 TYPICAL_TEXTS = 3
 
@@ -30,43 +28,37 @@ class Options(FigureOptions):
 
 def draw(options: Options, results: Results) -> Drawing:
     """List the topics of the first map that `only` allows. The list needs no script."""
-    choices = choose(results.maps(options.maps), options.only, [], {})
-    map_ = choices.maps[choices.first]
-    if not map_.topics or not map_.topics["levels"]:
+    selection = select_maps(results.maps(options.maps), options.only, [], {})
+    map_ = selection.maps[selection.first]
+    levels = describe_topics(map_)
+    if not levels:
         raise FlatwordsError(
             f"[maps.{options.maps}] has no topics to list. Give it `topics = true`. "
             "If none were found, leave this figure out."
         )
-    roots = [
-        _branch(map_, map_.topics, 0, index, options.map) for index in range(len(map_.topics["levels"][0]))
-    ]
+    names, labels = map_.points["words"], labels_of(map_.points)
+    target = "" if map_.layout["failure"] else options.map
+
+    def branch(depth: int, index: int) -> dict[str, Any]:
+        topic = levels[depth][index]
+        children = [branch(depth + 1, child) for child in topic["children"]]
+        if len(children) == 1:
+            return children[0]
+        findings = [real_finding(topic) | {"label": message("topics.real")}]
+        if topic["shape"]:
+            findings.append(drawn_finding(topic) | {"label": message("topics.drawn")})
+        return topic | {
+            "findings": findings,
+            "phrases": [phrase for phrase in topic["phrases"] if phrase not in topic["name"]],
+            # A vocabulary's typical rows are its phrases.
+            "typical": [
+                {"text": labels[row], "link": target and f"{target}.word={quote_plus(names[row])}"}
+                for row in topic["typical"][:TYPICAL_TEXTS]
+                if "labels" in map_.points or labels[row] not in topic["phrases"]
+            ],
+            "link": target and f"{target}.topic={topic['key']}",
+            "children": children,
+        }
+
+    roots = [branch(0, index) for index in range(len(levels[0]))]
     return Drawing(render("topics.html", roots=roots), styles=["topics.css"])
-
-
-def _branch(map_: Map, topics: Topics, level: int, index: int, target: str) -> dict[str, Any]:
-    finer = topics["levels"][level + 1] if level + 1 < len(topics["levels"]) else []
-    children = [at for at, child in enumerate(finer) if child["parent"] == index]
-    if len(children) == 1:
-        return _branch(map_, topics, level + 1, children[0], target)
-    topic, points = topics["levels"][level][index], map_.points
-    findings = [real_finding(topic) | {"label": message("topics.real")}]
-    if map_.placements:
-        drawn = drawn_finding(topics, level, map_.placements[level][index])
-        findings.append(drawn | {"label": message("topics.drawn")})
-    shown, name = points.get("labels", points["words"]), topic_name(topics, level, index)
-    linked = bool(target) and not map_.layout["failure"]
-    return {
-        "name": name,
-        "size": topic["size"],
-        "share": topic["size"] / len(shown),
-        "findings": findings,
-        "phrases": [phrase for phrase in topic["phrases"] if phrase not in name],
-        # A vocabulary's typical rows are its phrases.
-        "typical": [
-            {"text": shown[row], "link": linked and f"{target}.word={quote_plus(points['words'][row])}"}
-            for row in topic["typical"][:TYPICAL_TEXTS]
-            if "labels" in points or shown[row] not in topic["phrases"]
-        ],
-        "link": linked and f"{target}.topic={topic_key(level, index)}",
-        "children": [_branch(map_, topics, level + 1, child, target) for child in children],
-    }

@@ -4,9 +4,8 @@ from typing import Any
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures import theme
-from flatwords.figures.drawing import Drawing
+from flatwords.figures.drawing import Drawing, FigureOptions
 from flatwords.figures.markup import render
-from flatwords.figures.options import FigureOptions
 from flatwords.formatting import percent
 from flatwords.messages import message
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from flatwords.figures.map.choices import Value
-from flatwords.figures.options import FigureOptions
+from flatwords.figures.drawing import FigureOptions
+from flatwords.figures.map.facets import Value
 
 COLOURINGS = ("topic", "group", "placement", "none")
 """What `colour` may be, besides the heading of a `show` column."""

@@ -6,10 +6,19 @@ import altair as alt
 
 from flatwords.figures import theme
 from flatwords.figures.map.style import DOT_OPACITY
-from flatwords.figures.vega import Spec, themed
+from flatwords.figures.vega import Spec, compiled, themed
 
 PANEL_SIZE = 520
 """The side of one panel of a download, in pixels."""
+
+
+def map_charts() -> dict[str, Any]:
+    """Return the Vega spec of the `dots`, and for a `download` both the Vega-Lite `spec` and its Vega `chart`."""
+    spec = _download_spec()
+    return {
+        "dots": compiled(_dots_spec()),
+        "download": {"spec": spec, "chart": compiled(spec), "size": PANEL_SIZE},
+    }
 
 
 def _axes(chart: alt.Chart, x_domain: Any, y_domain: Any) -> alt.Chart:
@@ -25,7 +34,7 @@ def _fields(*names: str) -> dict[str, Any]:
     return {name: alt.ExprRef(f"datum.{name}") for name in names}
 
 
-def dots_spec() -> Spec:
+def _dots_spec() -> Spec:
     """Return the live map's dots, which fill the stage exactly. The parameters follow the camera."""
     parameters: dict[str, Any] = {"xDomain": [-1, 1], "yDomain": [-1, 1], "area": 36}
     chart = alt.Chart(alt.NamedData("dots"), width=PANEL_SIZE, height=PANEL_SIZE, autosize="none", padding=0)
@@ -35,7 +44,7 @@ def dots_spec() -> Spec:
     return themed(dots.add_params(*(alt.param(name=name, value=value) for name, value in parameters.items())))
 
 
-def download_spec() -> Spec:
+def _download_spec() -> Spec:
     """Return the whole picture, a facet for each `panel`. A row's `layer` says which mark draws it."""
 
     def layer(name: str) -> alt.Chart:

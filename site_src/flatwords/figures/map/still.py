@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from flatwords.column_types import Column
+from flatwords.figures.map.frame import Frame
 from flatwords.figures.map.labels import AREA_PER_DOT, Label, Tier, place_labels
 from flatwords.figures.map.options import MapOptions
 from flatwords.figures.map.points import labels_of, neighbour_count, row_of
 from flatwords.figures.map.rows import Rows
-from flatwords.figures.map.settings import Setting
+from flatwords.figures.map.state import State
 from flatwords.figures.map.style import COLOURS, PLACEMENTS, bin_colours
 from flatwords.figures.map.topic_labels import Name, place_names
 from flatwords.records import Map, compare_neighbours
@@ -70,51 +72,30 @@ class Still:
     arrows: list[Arrow]
     labels: dict[Tier, list[Label]]
     names: dict[Tier, list[Name]]
-    topic_colours: list[list[str]]
-    """Empty unless the dots have their topics' colours."""
+    tinted: bool
+    """Whether the names take their topics' colours, as the dots do."""
 
 
-@dataclass(frozen=True)
-class Frame:
-    """How a layout fills the stage: turned, centred, and scaled alike on all axes."""
-
-    rotation: np.ndarray
-    centre: np.ndarray
-    radius: float
-
-    def fit(self, coords: Sequence[Sequence[float]]) -> np.ndarray:
-        """Return (n, 3) points on the stage."""
-        placed = (np.array(coords, dtype=float) @ self.rotation - self.centre) / self.radius
-        return np.pad(placed, ((0, 0), (0, 3 - placed.shape[1])))
-
-
-def frame_of(map_: Map, rotation: np.ndarray | None) -> Frame | None:
-    """Fit a map to the stage, if it was drawn. A 3-D one fits a sphere, so that no turn takes it off."""
-    if map_.layout["failure"]:
-        return None
-    rotation = np.eye(map_.layout["dims"]) if rotation is None else rotation
-    coords = np.array(map_.layout["coords"], dtype=float) @ rotation
-    centre = (coords.min(axis=0) + coords.max(axis=0)) / 2
-    coords -= centre
-    radius = np.linalg.norm(coords, axis=1).max() if coords.shape[1] == 3 else np.abs(coords).max()
-    return Frame(rotation, centre, float(radius) or 1)
-
-
-def camera_of(map_: Map, frame: Frame | None, setting: Setting) -> Camera:
+def camera_of(map_: Map, frame: Frame | None, state: State) -> Camera:
     """Zoom in on the chosen word, or else on the middle."""
-    row = row_of(map_.points, setting.word)
+    row = row_of(map_.points, state.word)
     if row is None or frame is None:
-        return setting.zoom, 0, 0
-    slack = PAN_LIMIT * (1 - 1 / setting.zoom)
+        return state.zoom, 0, 0
+    slack = PAN_LIMIT * (1 - 1 / state.zoom)
     x, y = (frame.fit([map_.layout["coords"][row]])[0, :2].clip(-slack, slack).round(4) + 0.0).tolist()
-    return setting.zoom, x, y
+    return state.zoom, x, y
+
+
+def coloured_column(rows: Rows, state: State) -> Column | None:
+    """Return the column that colours the dots, if one does."""
+    return {COLUMN_PREFIX + heading: column for heading, column in rows.columns.items()}.get(state.colour)
 
 
 def draw_still(
     map_: Map,
     rows: Rows,
     frame: Frame,
-    setting: Setting,
+    state: State,
     options: MapOptions,
     tiers: Sequence[Tier],
     lone: bool,
@@ -122,34 +103,34 @@ def draw_still(
 ) -> Still:
     """Lay out a map's dots, marks and arrows, and its labels for each tier of widths."""
     points = map_.points
-    xyz, (zoom, x, y) = frame.fit(map_.layout["coords"]), camera_of(map_, frame, setting)
+    xyz, (zoom, x, y) = frame.fit(map_.layout["coords"]), camera_of(map_, frame, state)
 
     def on_stage(fitted: np.ndarray) -> np.ndarray:
         return np.asarray(0.5 + (fitted[:, :2] - (x, y)) * (1, -1) * zoom / (2 * HALF_EXTENT))
 
-    places, drawn = on_stage(xyz), rows.order.rows[: rows.order.opening]
+    places, drawn = on_stage(xyz), rows.order[: rows.opening]
     radius = float(np.clip(11 * len(drawn) ** -0.24 * zoom**0.45, 0.5, 4.2))
 
     marks: dict[int, str] = {}
-    chosen, spot = row_of(points, setting.word), row_of(points, setting.spot)
+    chosen, spot = row_of(points, state.word), row_of(points, state.spot)
     if chosen is not None:
         neighbours = sorted(compare_neighbours(points, map_.layout, chosen), key=lambda n: n.row != spot)
         marks = {chosen: "chosen"} | {neighbour.row: neighbour.fate for neighbour in neighbours}
     links = [(chosen, row) for row in list(marks)[1:]] if chosen is not None else []
-    pairs = options.arrows.get(setting.pick, [])
-    for word in [*options.highlight.get(setting.pick, []), *(word for pair in pairs for word in pair)]:
+    pairs = options.arrows.get(state.pick, [])
+    for word in [*options.highlight.get(state.pick, []), *(word for pair in pairs for word in pair)]:
         if (row := row_of(points, word)) is not None:
             marks.setdefault(row, "picked")
     ends = ([row_of(points, word) for word in pair] for pair in pairs)
     arrows = list(_arrows(places, ends, tiers[0].narrowest))
     obstacles = [obstacle for arrow in arrows for obstacle in _arrow_obstacles(arrow)]
 
-    colours = _dot_colours(map_, rows, drawn.tolist(), setting, group_colours)
+    colours = _dot_colours(map_, rows, drawn.tolist(), state, group_colours)
     in_focus = np.sort(drawn[colours != COLOURS["faint"]]).tolist()
     if groups := points["groups"]:
         in_focus.sort(key=lambda row: not groups[row])
     emphasis = {row: "spot" if row == spot else kind for row, kind in marks.items()}
-    topics = map_.topics if options.topics and map_.placements else None
+    topics = rows.topics if options.topics and map_.placements else []
     anchors = [on_stage(frame.fit([one["label"] for one in level])) for level in map_.placements or []]
     labels, names = {}, {}
     for tier in tiers if options.labels else []:
@@ -158,11 +139,12 @@ def draw_still(
         plain = [] if topics and rows.are_texts and crowded else in_focus
         names[tier] = place_names(topics, anchors, zoom, tier, lone) if topics and not marks else []
         boxes = [(name.place, name.half) for name in names[tier]]
-        texts = labels_of(points)
-        labels[tier] = place_labels(places, texts, emphasis, plain, radius, tier, lone, obstacles, boxes)
+        labels[tier] = place_labels(
+            places, labels_of(points), emphasis, plain, radius, tier, lone, obstacles, boxes
+        )
     # Crowded dots are put on a coarser grid, where many fall together and need drawing only once.
     grid = 1000 if len(drawn) <= 500 else 600 if len(drawn) <= 3000 or options.large else 300
-    behind_marks = 0.5 if marks and not setting.group else 1
+    behind_marks = 0.5 if marks and not state.group else 1
     faded = (
         BEHIND_NAMES if topics and rows.are_texts else np.clip((400 * zoom**2 / len(drawn)) ** 0.2, 0.55, 1)
     )
@@ -180,7 +162,7 @@ def draw_still(
         arrows,
         labels,
         names,
-        rows.topic_colours if setting.colour == "topic" else [],
+        state.colour == "topic",
     )
 
 
@@ -201,23 +183,22 @@ def _arrow_obstacles(arrow: Arrow) -> list[tuple[int, tuple[float, float]]]:
 
 
 def _dot_colours(
-    map_: Map, rows: Rows, drawn: list[int], setting: Setting, group_colours: dict[str, str]
+    map_: Map, rows: Rows, drawn: list[int], state: State, group_colours: dict[str, str]
 ) -> np.ndarray:
     points = map_.points
     groups = [points["groups"][row] for row in drawn] if points["groups"] else [""] * len(drawn)
-    column = rows.columns.get(setting.colour.removeprefix(COLUMN_PREFIX))
-    if setting.colour == "placement":
+    if state.colour == "placement":
         steps = np.array(map_.layout["kept"])[drawn] * len(PLACEMENTS) // neighbour_count(points)
         colours = [PLACEMENTS[min(step, len(PLACEMENTS) - 1)] for step in steps]
-    elif setting.colour == "topic" and map_.topics and rows.topic_colours:
-        colours = [rows.topic_colours[-1][map_.topics["finest"][row]] for row in drawn]
-    elif column and setting.colour.startswith(COLUMN_PREFIX):
+    elif state.colour == "topic" and map_.topics and rows.topics:
+        colours = [rows.topics[-1][map_.topics["finest"][row]]["colour"] for row in drawn]
+    elif column := coloured_column(rows, state):
         of_bin = [*bin_colours(column), COLOURS["ungrouped"]]
         colours = [of_bin[column.codes[row]] for row in drawn]
     else:
-        key = group_colours if setting.colour == "group" and points["groups"] else {}
+        key = group_colours if state.colour == "group" and points["groups"] else {}
         colours = [key.get(group, COLOURS["ungrouped" if key else "plain"]) for group in groups]
-    in_focus = [setting.group in ("", group) for group in groups]
+    in_focus = [state.group in ("", group) for group in groups]
     return np.where(in_focus, colours, COLOURS["faint"])
 
 

@@ -64,6 +64,12 @@ def bin_colours(column: Column) -> list[str]:
     return ["#" + bytes(map(int, rgb)).hex() for rgb in zip(*channels, strict=True)]
 
 
+def bin_counts(column: Column) -> list[int]:
+    """Count the rows in each of a column's bins."""
+    counts = Counter(column.codes)
+    return [counts[code] for code in range(len(column.bins))]
+
+
 def groups_of(points: Points) -> list[str]:
     """List the groups as they first appear."""
     return [group for group in dict.fromkeys(points["groups"] or []) if group]

@@ -4,12 +4,12 @@ import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from flatwords.figures.map.labels import BUTTONS, Tier, shorten, text_width
-from flatwords.figures.map.topic_verdict import topic_name
-from flatwords.topic_records import NAME_SEPARATOR, Topics
+from flatwords.topic_records import NAME_SEPARATOR
 
 LONGEST_LINE = 22
 LINE_HEIGHT = 1.12
@@ -25,7 +25,7 @@ class Name:
     """A placed name."""
 
     level: int
-    index: int
+    colour: str
     lines: list[str]
     font: int
     place: tuple[float, float]
@@ -38,9 +38,8 @@ class Name:
         return (line - (len(self.lines) - 1) / 2) * self.font * LINE_HEIGHT
 
 
-def name_lines(topics: Topics, level: int) -> list[list[str]]:
+def name_lines(names: Sequence[str]) -> list[list[str]]:
     """Break each name of a level into lines: its first two phrases, and a third if another topic has those two."""
-    names = [topic_name(topics, level, index) for index in range(len(topics["levels"][level]))]
     phrases = [name.split(NAME_SEPARATOR) for name in names]
     starts = [parts[:2] for parts in phrases]
     lines = []
@@ -57,21 +56,25 @@ def name_lines(topics: Topics, level: int) -> list[list[str]]:
 
 
 def place_names(
-    topics: Topics, places: Sequence[np.ndarray], zoom: float, tier: Tier, lone: bool
+    levels: Sequence[Sequence[dict[str, Any]]],
+    places: Sequence[np.ndarray],
+    zoom: float,
+    tier: Tier,
+    lone: bool,
 ) -> list[Name]:
     """Name the topics of the coarsest level that has several in view, then as many of the next level as fit.
 
-    `places` has each level's label points, from 0 to 1. Names that clear each other at the tier's narrowest
-    do so at any width.
+    `levels` is `Rows.topics`, and `places` has their label points, from 0 to 1. Names that clear each other
+    at the tier's narrowest do so at any width.
     """
-    levels, size = topics["levels"], tier.narrowest
+    size = tier.narrowest
     lead = next((at for at, level in enumerate(levels) if len(level) > zoom**2), len(levels) - 1)
     names: list[Name] = []
     taken = [((1.0, 1.0), BUTTONS)] if lone else []
     for level in range(lead, min(lead + 2, len(levels))):
         font = tier.font + (LEAD_FONT if lone else 0) if level == lead else tier.font - 1
-        for index, lines in enumerate(name_lines(topics, level)):
-            point = places[level][index]
+        for topic, point in zip(levels[level], places[level], strict=True):
+            lines = topic["lines"]
             if len(names) * AREA_PER_NAME >= size**2 or point.min() < 0 or point.max() > 1:
                 continue
             wide = max((text_width(line, font, level == lead) for line in lines), default=0) / 2 + MARGIN
@@ -81,6 +84,6 @@ def place_names(
                 abs(x - at[0]) * size < half[0] + other[0] and abs(y - at[1]) * size < half[1] + other[1]
                 for at, other in taken
             ):
-                names.append(Name(level, index, lines, font, (float(x), float(y)), half))
+                names.append(Name(level, topic["colour"], lines, font, (float(x), float(y)), half))
                 taken.append((names[-1].place, half))
     return names

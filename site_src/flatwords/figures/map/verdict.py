@@ -49,7 +49,7 @@ def summarise(points: Points, layout: Layout, noun: str, runs: Sequence[Layout] 
     count, kept = neighbour_count(points), fmean(layout["kept"])
     chance = count * (points["chance"]["kept"] or 0)
     false = number(count - rounded(kept, 1), 1)  # The two figures shown must add up to `count`.
-    neighbours = _finding(
+    neighbours = finding(
         message("map.verdict.neighbours"),
         _grade((kept - chance) / (count - chance), NEIGHBOUR_MARKS) if chance < count else "unknown",
         message("map.verdict.false_neighbours", count=count, noun=noun, false=false),
@@ -64,7 +64,8 @@ def summarise(points: Points, layout: Layout, noun: str, runs: Sequence[Layout] 
     }
 
 
-def _finding(topic: str, grade: str, *reasons: str) -> Finding:
+def finding(topic: str, grade: str, *reasons: str) -> Finding:
+    """Answer a question with a grade, for some reasons."""
     answer = message(f"map.grade.{grade}")
     return {"topic": topic, "grade": grade, "answer": answer, "reason": " ".join(reasons)}
 
@@ -83,21 +84,21 @@ def _groups(points: Points, layout: Layout, noun: str) -> Finding:
         reasons = [message(f"map.verdict.shared.{kind}", here=percent(here), full=percent(full), noun=noun)]
         if (full - chance) / (1 - chance) < WEAKEST_GROUPS:
             reasons.append(message("map.verdict.near_chance", chance=percent(chance)))
-            return _finding(topic, "unknown", *reasons)
+            return finding(topic, "unknown", *reasons)
         gaps, true_gaps = (s.get(f"silhouette_{kind}") for s in (layout["scores"], points["full"]))
         if gaps is not None and true_gaps is not None and gaps - true_gaps > EXAGGERATION:
             reasons.append(message("map.verdict.wider_gaps"))
-        return _finding(topic, _grade((here - chance) / (full - chance), GROUP_MARKS), *reasons)
-    return _finding(topic, "unknown", message("map.verdict.no_groups"))
+        return finding(topic, _grade((here - chance) / (full - chance), GROUP_MARKS), *reasons)
+    return finding(topic, "unknown", message("map.verdict.no_groups"))
 
 
 def _distances(points: Points, layout: Layout, noun: str) -> Finding:
     topic, agreement = message("map.verdict.distances"), layout["scores"].get("distance_correlation")
     if agreement is None:
         reason = points["unscored"].get("distance_correlation", message("map.verdict.unmeasured"))
-        return _finding(topic, "unknown", reason)
+        return finding(topic, "unknown", reason)
     reason = message("map.verdict.agreement", noun=noun, agreement=number(agreement))
-    return _finding(topic, _grade(agreement, DISTANCE_MARKS), reason)
+    return finding(topic, _grade(agreement, DISTANCE_MARKS), reason)
 
 
 def _settings(points: Points, layout: Layout, noun: str, runs: Sequence[Layout]) -> str:

@@ -13,7 +13,7 @@ OPT_IN_FACETS = ("seed", "dims")
 
 
 @dataclass(frozen=True)
-class Choices:
+class Selection:
     """The maps that one figure offers."""
 
     maps: list[Map]
@@ -60,23 +60,23 @@ def closest(maps: Sequence[Map], wanted: Mapping[str, Value], asked: Collection[
     return min(range(len(maps)), key=misses)
 
 
-def choose(
+def select_maps(
     maps: Sequence[Map],
     only: Mapping[str, Value | list[Value]],
     controls: Sequence[str] | None,
     start: Mapping[str, Value],
     also: Sequence[str] = (),
-) -> Choices:
+) -> Selection:
     """Narrow the maps to one for each setting of the controls, and of facets that `also` vary, by panel or tour."""
     allowed = {facet: value if isinstance(value, list) else [value] for facet, value in only.items()}
     for facet, values in allowed.items():
         check_facet("only", facet, values, facet_values(maps))
-    seeded = {_without_seed(m) for m in maps if m.facets.get("seed") != maps[0].facets.get("seed")}
+    seeded = {without_seed(m) for m in maps if m.facets.get("seed") != maps[0].facets.get("seed")}
     drawn = [map_ for map_ in maps if not map_.layout["failure"]]
 
     def is_allowed(map_: Map, facet: str) -> bool:
         # A reducer that ignores its seed is saved under the first alone, and stands for them all.
-        ignored = facet == "seed" and _without_seed(map_) not in seeded
+        ignored = facet == "seed" and without_seed(map_) not in seeded
         return ignored or facet not in map_.facets or map_.facets[facet] in allowed[facet]
 
     maps = [map_ for map_ in maps if all(is_allowed(map_, facet) for facet in allowed)]
@@ -106,11 +106,12 @@ def choose(
     offered = [alike[closest(alike, fixed)] for alike in settings.values()]
     first = closest(offered, wanted, asked=start)
     opening = {facet: offered[first].facets.get(facet, wanted[facet]) for facet in free}
-    runs = [[m.layout for m in drawn if _without_seed(m) == _without_seed(one)] for one in offered]
-    return Choices(offered, free, opening, first, controls, runs)
+    runs = [[m.layout for m in drawn if without_seed(m) == without_seed(one)] for one in offered]
+    return Selection(offered, free, opening, first, controls, runs)
 
 
-def _without_seed(map_: Map) -> tuple[tuple[str, Value], ...]:
+def without_seed(map_: Map) -> tuple[tuple[str, Value], ...]:
+    """Return the facets that all the runs of a map share."""
     return tuple(item for item in map_.facets.items() if item[0] != "seed")
 
 
