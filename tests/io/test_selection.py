@@ -103,8 +103,12 @@ def test_a_word_whose_row_is_all_zeros_is_missing(vector_file):
     assert (found.missing, found.skipped) == ({"void": []}, {"all zeros": 1})
 
 
-def test_reading_stops_when_every_word_is_found(vector_file):
+def test_a_small_file_is_counted_and_a_large_one_read_only_until_every_word_is_found(
+    vector_file, monkeypatch
+):
     file = vector_file([f"w{number}" for number in range(500)])
+    assert select_words(*file, WordList(("w3", "w1"))).rows == 500
+    monkeypatch.setattr(selection, "QUICK_TO_COUNT_BYTES", 100)
     assert select_words(*file, WordList(("w3", "w1"))).rows is None
     assert select_words(*file, WordList(("W3", "w1"))).rows == 500
 

@@ -2,15 +2,12 @@
 
 import argparse
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from flatwords.cli.options import add_table_options
 from flatwords.terminal import shorten
-
-if TYPE_CHECKING:
-    from flatwords.io.survey import Survey
 
 ORDER = {True: "most frequent first", False: "not by frequency", None: "cannot be told from the file"}
 
@@ -42,63 +39,52 @@ def run(arguments: argparse.Namespace) -> int:
     source = resolve_source(arguments.source, Path.cwd(), arguments.labels)
     source = replace(source, columns=tuple(choices), encoding=arguments.encoding)
     files = find_files(source, arguments.data) or fetch_files(source)
-    facts = survey(source, files, word_list, arguments.near)
-    refuse_unused(choices, [*(facts.columns or {}), *(LIST_ROLES if word_list else ())])
+    found = survey(source, files, word_list, arguments.near)
+    # What was not asked for is left out, but an order that cannot be told is an answer.
+    facts = {key: value for key, value in found.items() if value is not None or key == "frequency_order"}
+    refuse_unused(choices, [*facts.get("columns", ()), *(LIST_ROLES if word_list else ())])
     name = describe_files(source, files)
     if arguments.json:
-        # What was not asked for is left out, but an order that cannot be told is an answer.
-        answered = {key: value for key, value in asdict(facts).items() if value is not None}
-        print(
-            json.dumps({"files": name, **answered, "frequency_order": facts.frequency_order}, allow_nan=False)
-        )
-    else:
-        notes = word_list.notes if word_list else ()
-        say(
-            [
-                name,
-                *_contents(facts),
-                *facts.remarks,
-                *_coverage(facts),
-                *notes,
-                *_nearest(facts, arguments.near),
-            ]
-        )
+        print(json.dumps({"files": name, **facts}, allow_nan=False))
+        return 0
+    say([name, *(f"  {heading:<12}{value}" for heading, value in _contents(facts)), *facts["remarks"]])
+    if word_list:
+        say(["", *_coverage(facts), *word_list.notes])
+    if "near" in facts:
+        say(["", f'Nearest to "{arguments.near}", by cosine:'])
+        say(f"  {cosine:7.4f}  {word}" for word, cosine in facts["near"])
     return 0
 
 
-def _contents(facts: "Survey") -> list[str]:
-    table = [("Format", facts.format), ("Rows", f"{facts.rows:,}"), ("Dimensions", f"{facts.dims:,}")]
-    if facts.named:
-        table += [("Order", ORDER[facts.frequency_order]), ("First", ", ".join(map(shorten, facts.first)))]
+def _contents(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    table = [
+        ("Format", facts["format"]),
+        ("Rows", f"{facts['rows']:,}"),
+        ("Dimensions", f"{facts['dims']:,}"),
+    ]
+    if facts["named"]:
+        table += [
+            ("Order", ORDER[facts["frequency_order"]]),
+            ("First", ", ".join(map(shorten, facts["first"]))),
+        ]
     else:
         table += [("Names", "none, so rows go by their numbers; --labels FILE names them")]
-    if facts.groups:
-        table += [("Groups", f"{facts.groups:,}")]
-    if facts.lengths:
-        table += [("Lengths", "from {:.3g} to {:.3g}".format(*facts.lengths))]
-    table += [("Skipped", f"{count:,} ({reason})") for reason, count in facts.skipped.items()]
-    if facts.usable is None:
+    if facts.get("groups"):
+        table += [("Groups", f"{facts['groups']:,}")]
+    if "lengths" in facts:
+        table += [("Lengths", "from {:.3g} to {:.3g}".format(*facts["lengths"]))]
+    table += [("Skipped", f"{count:,} ({reason})") for reason, count in facts["skipped"].items()]
+    if "usable" not in facts:
         table += [("Checked", "only the rows for the list; leave out --words to check them all")]
-    elif facts.skipped:
-        table += [("Usable", f"{facts.usable:,}")]
-    return [f"  {heading:<12}{value}" for heading, value in table]
+    elif facts["skipped"]:
+        table += [("Usable", f"{facts['usable']:,}")]
+    return table
 
 
-def _coverage(facts: "Survey") -> list[str]:
-    if facts.found is None or facts.missing is None:
-        return []
-    lines = ["", f"Found {len(facts.found):,} of the list's {len(facts.found) + len(facts.missing):,} words."]
-    lines += [f'  "{word}" is there as "{token}"' for word, token in (facts.respelled or {}).items()]
-    for word, offers in (facts.near_spellings or {}).items():
+def _coverage(facts: dict[str, Any]) -> list[str]:
+    found = len(facts["found"])
+    lines = [f"Found {found:,} of the list's {found + len(facts['missing']):,} words."]
+    lines += [f'  "{word}" is there as "{token}"' for word, token in facts["respelled"].items()]
+    for word, offers in facts["near_spellings"].items():
         lines.append(f'  "{word}" is missing' + (f" (near spellings: {', '.join(offers)})" if offers else ""))
     return lines
-
-
-def _nearest(facts: "Survey", word: str | None) -> list[str]:
-    if facts.near is None:
-        return []
-    return [
-        "",
-        f'Nearest to "{word}", by cosine:',
-        *(f"  {cosine:7.4f}  {other}" for other, cosine in facts.near),
-    ]

@@ -13,12 +13,11 @@ from pathlib import Path
 from flatwords.errors import FlatwordsError
 from flatwords.io.documents import read_documents
 from flatwords.io.encoding import decode_text
+from flatwords.io.signatures import DOCUMENT_SUFFIXES
 
 MAX_PARAGRAPH = 10_000
 """gensim silently ignores the rest of a longer paragraph, so a longer one is cut into several."""
 MAX_WORD_LENGTH = 50
-
-DOCUMENT_SUFFIXES = {".doc", ".docx", ".odt", ".pdf", ".rtf", ".epub", ".xlsx"}
 
 # Tags such as <unk>, and the possessive that tokenised corpora set apart from its word.
 MARKERS = re.compile(r"</?[a-z]+>| 's\b")
@@ -46,13 +45,13 @@ def read_corpus(path: Path, name: str | None = None) -> Corpus:
     """Read a text file, or the text files in a folder or an archive, in the order of their names."""
     if not path.exists():
         raise FlatwordsError(f"{path} does not exist. Give a text file, a folder or an archive of them.")
-    if path.suffix.lower() in DOCUMENT_SUFFIXES:
+    if path.suffix.lower() in {*DOCUMENT_SUFFIXES, ".epub", ".xlsx"}:
         raise FlatwordsError(f"{path} is not plain text. Save it as a .txt file, and train on that.")
     checksum = hashlib.sha256()
     paragraphs: list[list[str]] = []
     for document, content in read_documents(path):
         checksum.update(content)
-        paragraphs += tokenise(decode_text(content, document))
+        paragraphs += tokenise(decode_text(content, document)[0])
     if not paragraphs:
         raise FlatwordsError(
             f"{path} holds no words to train on. In a folder or an archive, name the texts with .txt."

@@ -1,6 +1,6 @@
 """A table's columns other than its vectors, and what each is for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,9 @@ Choices = Sequence[tuple[str, str]]
 """Roles with the name of the column for each, as `--column` gives them. An empty name leaves a role unfilled."""
 
 ROLES = get_args(Role)
+SHOWN = ("word", "text", "label")
+WORDS_IN_HEADER = "(headings)"
+"""Stands for the name of the word column in a table that has a column for each word."""
 MOST_GROUPS = 100
 NO_GROUP = ("-1", "-1.0")
 """What BERTopic and HDBSCAN give a row that is in no cluster."""
@@ -55,6 +58,11 @@ class Column:
         """The same column with only some rows."""
         return replace(self, values=[self.values[row] for row in rows])
 
+    def with_blanks(self, places: Sequence[int], lines: range) -> "Column":
+        """Put back the empty rows that the table reader passed over. `places` are the lines of its values."""
+        by_line = dict(zip(places, self.values, strict=True))
+        return replace(self, values=[by_line.get(line, "") for line in lines])
+
 
 def with_role(columns: Iterable[Column], *roles: str) -> Column | None:
     """Return the column that has the first of these roles to be filled."""
@@ -65,6 +73,16 @@ def with_role(columns: Iterable[Column], *roles: str) -> Column | None:
 def group_names(column: Column) -> list[str]:
     """Return a group for each row, or "" for a row in none."""
     return ["" if name in NO_GROUP else name for name in column.values]
+
+
+def row_numbers(count: int) -> list[Column]:
+    """Columns that count the rows from 0 and from 1, as pandas and R do."""
+    return [Column("", "", list(map(str, range(first, first + count))), numeric=True) for first in (0, 1)]
+
+
+def row_names(count: int) -> Iterator[str]:
+    """Name the rows of a collection by their positions."""
+    return (f"row {number}" for number in range(1, count + 1))
 
 
 def is_numbered(names: Iterable[str]) -> bool:

@@ -2,14 +2,16 @@
 
 import codecs
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 import chardet
 
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, refusing
+from flatwords.io.unpack import open_unpacked
 
 MAX_LINE_BYTES = 1 << 21
 EVIDENCE_BYTES = 200_000
@@ -23,24 +25,19 @@ ENCODINGS = (
 )
 
 
-def find_encoding(content: bytes | IO[bytes], name: str, override: str | None = None) -> str:
+def find_encoding(lines: Iterable[bytes], name: str | Path, override: str | None = None) -> str:
     """Return the encoding of some text: "utf-8", or another of Python's names.
 
     `override` replaces the answer unless that is Unicode, so that one option can serve all of a report's files.
-    In a stream, a line over the limit is refused here, before anything tries to hold it.
     """
     evidence = bytearray()
-    stream = io.BytesIO(content) if isinstance(content, bytes) else content
-    with io.TextIOWrapper(stream, "latin-1", newline="") as lines:  # Any line end, and every byte as it is.
-        for number, line in enumerate(iter(partial(lines.readline, MAX_LINE_BYTES), ""), 1):
-            if stream is content:
-                check_line_length(name, number, len(line))
-            if len(evidence) < (EVIDENCE_BYTES // 10 if line.isascii() else EVIDENCE_BYTES):
-                evidence += line.encode("latin-1").translate(None, UNINFORMATIVE)
+    for line in lines:
+        if len(evidence) < (EVIDENCE_BYTES // 10 if line.isascii() else EVIDENCE_BYTES):
+            evidence += line.translate(None, UNINFORMATIVE)
     if evidence.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         del evidence[2:]  # With single bytes taken out, the rest is no longer UTF-16.
     found = chardet.detect(evidence, max_bytes=len(evidence) + 1, include_encodings=ENCODINGS)["encoding"]
-    if found is None:
+    if not (found := found or override):
         raise FlatwordsError(f"{name} is not text in an encoding that Flatwords reads. Save it as UTF-8.")
     found = codecs.lookup(found).name
     if found in ("ascii", "utf-8-sig"):
@@ -48,41 +45,47 @@ def find_encoding(content: bytes | IO[bytes], name: str, override: str | None = 
     return found if found.startswith("utf") else override or found
 
 
-def open_text(stream: IO[bytes], encoding: str, errors: str = "strict") -> io.TextIOWrapper:
+def file_encoding(path: Path, override: str | None) -> str:
+    """As `find_encoding`, for a file of any size. Latin-1 lets every byte through, so that its lines can be cut."""
+    return find_encoding((line.encode("latin-1") for line in read_lines(path, "latin-1")), path, override)
+
+
+def decode_text(content: bytes, name: str | Path, override: str | None = None) -> tuple[str, str]:
+    """Return the text of some bytes, and the encoding that they were read in."""
+    encoding = find_encoding(io.BytesIO(content), name, override)
+    with as_text(io.BytesIO(content), name, encoding) as text:
+        return text.read(), encoding
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    """Stream a file's lines. One over the limit is refused before anything tries to hold it."""
+    with open_unpacked(path) as stream, as_text(stream, path, encoding) as text:
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_BYTES), ""), 1):
+            if len(line) >= MAX_LINE_BYTES:
+                raise overlong_line(path, number)
+            yield line
+
+
+@contextmanager
+def as_text(stream: IO[bytes], name: str | Path, encoding: str, errors: str = "strict") -> Iterator[IO[str]]:
     """Read a stream as text, with LF line ends and no byte-order mark."""
-    return io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, errors)
+    advice = "Save it as UTF-8, or name its encoding with --encoding."
+    with refusing(f"{name} is not all in the encoding {encoding}. {advice}", UnicodeError):
+        yield io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, errors)
 
 
-def decode_text(content: bytes, name: str, encoding: str | None = None) -> str:
-    """Return the text of some bytes, in the given encoding or else the one that they appear to have."""
-    encoding = encoding or find_encoding(content, name)
-    try:
-        with open_text(io.BytesIO(content), encoding) as text:
-            return text.read()
-    except UnicodeError as error:
-        raise wrong_encoding(name, encoding) from error
-
-
-def wrong_encoding(name: str, encoding: str) -> FlatwordsError:
-    """The error for a file that stops being text in its encoding."""
-    return FlatwordsError(
-        f"{name} is not all in the encoding {encoding}. Save it as UTF-8, or name its encoding with --encoding."
-    )
-
-
-def encoding_note(path: Path | None, encoding: str, texts: Iterable[str]) -> list[str]:
+def encoding_note(name: str | None, encoding: str, texts: Iterable[str]) -> list[str]:
     """Name an encoding other than UTF-8, with a sample that shows whether it is the right one."""
     if encoding == "utf-8":
         return []
     sample = ", ".join(text[:30] for text in sorted(texts, key=str.isascii)[:3])
     note = f'Read as {encoding}, which gives "{sample}". If that is wrong, name another with --encoding.'
-    return [f"{path.name}: {note}" if path else note]
+    return [f"{name}: {note}" if name else note]
 
 
-def check_line_length(name: str, number: int, length: int) -> None:
-    """Refuse a line that was cut at the limit."""
-    if length >= MAX_LINE_BYTES:
-        raise FlatwordsError(
-            f"{name}, line {number}: the line is over {MAX_LINE_BYTES >> 20} MB long. "
-            "The file is damaged, or does not have one row on each line."
-        )
+def overlong_line(path: Path, number: int) -> FlatwordsError:
+    """The error for a line that reaches the limit."""
+    return FlatwordsError(
+        f"{path}, line {number}: the line is over {MAX_LINE_BYTES >> 20} MB long. "
+        "The file is damaged, or does not have one row on each line."
+    )

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, refusing
 from flatwords.io.catalogue import Source
 
 WEIGHTS = "model.safetensors"
@@ -47,10 +47,8 @@ def table_name(tensors: Iterable[str], path: Path) -> str:
 
 def table_shard(index: Path) -> str:
     """Return the name of the one file that is needed from a model split into several."""
-    try:
+    with refusing(f"{index} is damaged or cut off. Download it again.", ValueError, KeyError, TypeError):
         shards = json.loads(index.read_bytes())["weight_map"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise FlatwordsError(f"{index} is damaged or cut off. Download it again.") from error
     return Path(shards[table_name(shards, index)]).name
 
 

@@ -1,6 +1,5 @@
 """An author's own layout: its coordinates, put in step with the rows of their vectors."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +8,23 @@ from pathlib import Path
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.columns import Choices, Column, group_names, is_numbered, question, with_role
-from flatwords.io.formats.vector_table import choices_for, row_numbers
+from flatwords.io.columns import (
+    SHOWN,
+    Choices,
+    Column,
+    group_names,
+    is_numbered,
+    question,
+    row_numbers,
+    with_role,
+)
 from flatwords.io.rows import RowFilter, Rows
 from flatwords.io.selection import Selection, pick_words, take
-from flatwords.io.signatures import check_small_file
-from flatwords.io.tables.cells import number_of
+from flatwords.io.tables.cells import NUMERIC, number_of
 from flatwords.io.tables.joins import Partners, join, unmatched
-from flatwords.io.tables.reader import Table, read_table
-from flatwords.io.tables.roles import SHOWN, chosen_columns, fill_group, fill_id, fill_shown, read_columns
+from flatwords.io.tables.reader import read_table
+from flatwords.io.tables.roles import fill_group, fill_id, fill_shown
+from flatwords.io.tables.table import Table
 from flatwords.io.wordlist import WordList, check_word_count
 
 AXES = ("x", "y", "z")
@@ -52,18 +59,15 @@ class LayoutFile:
 
 def read_layout(path: Path, choices: Choices = (), encoding: str | None = None) -> LayoutFile:
     """Read a layout from any table. Of the author's choices, those that it has columns for apply."""
-    check_small_file(path, limit=None)
     table = read_table(path, encoding)
-    choices = [(role, name) for role, name in choices_for(table, choices) if role != "vector"]
-    chosen = dict(chosen_columns(table, choices))
+    choices = [(role, name) for role, name in table.can_meet(choices) if role != "vector"]
+    chosen = dict(table.chosen(choices))
     if not len(table.sample):
         raise FlatwordsError(f"{path} holds no coordinates. Give two or three numbers a row.")
     axes = [at for axis in AXES for at in chosen.get(axis, [])]
     if len(axes) < 2:
         axes = [*_find_axes(table, "z" in chosen), *chosen.get("z", [])]
-    places, texts = table.texts(axes)
-    coords = np.column_stack([_numbers(table, cells, places) for cells in texts])
-    columns = read_columns(table, axes, choices)[1]
+    coords, columns = _coordinates(table, axes), table.columns(choices, besides=axes)[1]
     fill_id(columns, choices)
     if any(not one.numeric and not one.categorical for one in columns):  # A named row may be given twice.
         rows = list(zip(*(one.values for one in columns), map(tuple, coords), strict=True))
@@ -82,10 +86,8 @@ def rows_of_layout(layout: LayoutFile, rows: Rows) -> tuple[Selection, WordList 
     """
     path, columns, count = layout.path, layout.columns, len(layout.coords)
     check_word_count(count, str(path))
-    if "group" not in dict(layout.choices):
-        fill_group(
-            path, [one for one in columns if one.heading != "label" or one.categorical], headed_only=True
-        )
+    candidates = [one for one in columns if one.heading != "label" or one.categorical]
+    fill_group(path, candidates, layout.choices, headed_only=True)
     group = with_role(columns, "group")
     groups = group_names(group) if group else [""] * count
     if not rows.collection and (names := _word_column(layout)):
@@ -109,8 +111,7 @@ def rows_of_layout(layout: LayoutFile, rows: Rows) -> tuple[Selection, WordList 
 
 def _word_column(layout: LayoutFile) -> Column | None:
     """Return the column in which a layout of words names them, if it has one."""
-    if not dict(layout.choices).keys() & SHOWN:
-        fill_shown(layout.path, [one for one in layout.columns if not one.categorical], must_show=False)
+    fill_shown(layout.path, [one for one in layout.columns if not one.categorical], layout.choices)
     names = with_role(layout.columns, *SHOWN, "id")
     if names is None or any(names.values == one.values for one in row_numbers(len(names.values))):
         return None
@@ -137,9 +138,8 @@ def place(layout: LayoutFile, selection: Selection) -> np.ndarray:
             f"{path} has {len(layout.coords):,} rows for {count:,} plotted ones, and no column names them, so "
             'they are out of step. Add a column headed "word" or "id", or give one row for each, in order.'
         )
-    chosen = [
-        row or 0 for row in rows or (range(count) if len(layout.coords) == count else selection.positions)
-    ]
+    by_order = range(count) if len(layout.coords) == count else selection.positions
+    chosen = [row or 0 for row in rows or by_order]
     copied = selection.labels and [one.heading for one in layout.columns] == ["row", "label"]
     if copied and layout.columns[1].take(chosen).values != selection.labels:
         raise FlatwordsError(
@@ -152,13 +152,15 @@ def place(layout: LayoutFile, selection: Selection) -> np.ndarray:
     return coords
 
 
-def _numbers(table: Table, cells: list[str], places: list[int]) -> list[float]:
-    numbers = list(map(number_of, cells))
-    for cell, number, place in zip(cells, numbers, places, strict=True):
-        if not math.isfinite(number):
-            cause = f'"{cell}" is not a finite number' if cell else "a coordinate is missing"
-            raise FlatwordsError(f"{table.path}, {table.unit} {place}: {cause}. Mend the row or remove it.")
-    return numbers
+def _coordinates(table: Table, axes: list[int]) -> np.ndarray:
+    places, texts = table.texts(axes)
+    coords = np.column_stack([list(map(number_of, cells)) for cells in texts])
+    for row, axis in np.argwhere(~np.isfinite(coords)):
+        cause = (
+            f'"{cell}" is not a finite number' if (cell := texts[axis][row]) else "a coordinate is missing"
+        )
+        raise FlatwordsError(f"{table.path}, {table.unit} {places[row]}: {cause}. Mend the row or remove it.")
+    return coords
 
 
 def _find_axes(table: Table, flat: bool) -> list[int]:
@@ -166,7 +168,7 @@ def _find_axes(table: Table, flat: bool) -> list[int]:
     families = _axis_families(table.headings)
     readings = [families["", ""]] if ("", "") in families else list(families.values())
     if not readings:
-        numeric = [at for at, kind in enumerate(table.kinds) if kind in ("integer", "decimal")]
+        numeric = [at for at, kind in enumerate(table.kinds) if kind in NUMERIC]
         # Beside fractions, whole numbers are ids, counts or clusters.
         fractions = [at for at in numeric if table.kinds[at] == "decimal"]
         axes = fractions if len(fractions) >= 2 else numeric
@@ -177,9 +179,8 @@ def _find_axes(table: Table, flat: bool) -> list[int]:
             )
         readings = [axes] if len(axes) == 2 or flat or _is_third_axis(table, axes) else [axes[:2], axes]
     if len(readings) > 1:
-        raise question(
-            table.path, "which columns are the axes", [_as_option(table, axes) for axes in readings]
-        )
+        options = [_as_option(table, axes) for axes in readings]
+        raise question(table.path, "which columns are the axes", options)
     return readings[0][: 2 if flat else 3]
 
 
@@ -202,8 +203,7 @@ def _axis_families(names: Sequence[str]) -> dict[tuple[str, str], list[int]]:
 def _is_third_axis(table: Table, axes: list[int]) -> bool:
     if any(re.fullmatch(r"(?i)v?\d|", table.headings[at]) is None for at in axes):
         return False
-    places, texts = table.texts(axes)
-    *plane, third = (np.ptp(_numbers(table, cells, places)) for cells in texts)
+    *plane, third = np.ptp(_coordinates(table, axes), axis=0)
     return bool(min(plane) / FLAT_AXIS <= third <= max(plane) * FLAT_AXIS)
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, refusing
 from flatwords.files import digest, write_whole
 
 if TYPE_CHECKING:  # Every rebuild reads the records, and must not wait for NumPy.
@@ -67,17 +67,18 @@ def verify_pin(path: Path) -> dict[str, Any]:
 
 def read_pinned(path: Path) -> Vectors:
     """Verify a pinned model and return all its rows, the most frequent word first."""
-    content = _verified_bytes(path)
+    content = io.BytesIO(_verified_bytes(path))
 
     import numpy as np
 
     from flatwords.io.vectors import Vectors
 
-    try:
-        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-            words, matrix, counts = arrays["words"].tolist(), arrays["vectors"], arrays["counts"].tolist()
-    except (ValueError, KeyError, zipfile.BadZipFile) as error:
-        raise FlatwordsError(f"{path} was not made by `flatwords train`. Train the model again.") from error
+    foreign = f"{path} was not made by `flatwords train`. Train the model again."
+    with (
+        refusing(foreign, ValueError, KeyError, zipfile.BadZipFile),
+        np.load(content, allow_pickle=False) as arrays,
+    ):
+        words, matrix, counts = arrays["words"].tolist(), arrays["vectors"], arrays["counts"].tolist()
     return Vectors(words, matrix.astype(np.float32), len(words), counts=counts, frequency_order=True)
 
 

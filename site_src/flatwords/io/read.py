@@ -1,25 +1,25 @@
-"""Reading vectors from any supported file. What a file is, is told from its content wherever it can be."""
+"""Opening any supported file of vectors. What a file is, is told from its content wherever it can be."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import CATALOGUE, Source
-from flatwords.io.encoding import encoding_note, find_encoding, open_text
+from flatwords.io.encoding import as_text, encoding_note, find_encoding
 from flatwords.io.formats.fasttext import fasttext_rows, is_fasttext
 from flatwords.io.formats.npy import npy_rows, raw_rows
 from flatwords.io.formats.transformer import transformer_rows
 from flatwords.io.formats.word2vec_binary import binary_rows, is_binary
-from flatwords.io.formats.word2vec_text import HEADER, text_rows
+from flatwords.io.formats.word2vec_text import is_table, text_rows
 from flatwords.io.pinned import is_pinned, read_pinned
-from flatwords.io.rows import Keep, RowFilter, Rows, Until, array_parser, array_records
-from flatwords.io.signatures import NPY, PARQUET, refuse_by_signature, table_by_name
-from flatwords.io.tables.cells import kind_of
-from flatwords.io.tables.delimited import holds_numbers, numbers_its_columns
+from flatwords.io.rows import Keep, RowFilter, Rows, Until, array_rows, name_rows
+from flatwords.io.signatures import NPY, PARQUET, check_file, refuse_by_signature, table_by_name
 from flatwords.io.unpack import ZIP, content_ending, first_bytes, open_seekable, open_unpacked
 from flatwords.io.vectors import Vectors
+
+# The readers of tables are imported late, as pandas takes longer to load than most vocabularies take to read.
 
 
 def read_source(
@@ -54,7 +54,7 @@ def open_rows(source: Source, files: Sequence[Path]) -> Iterator[Rows]:
         elif files[0].suffix == ".safetensors" and len(files) > 1:
             rows = transformer_rows(files[0], files[1])
         elif (found := _vocabulary_rows(files[0], source.encoding, stack)) is None:
-            rows = _table_rows(source, files, stack)
+            rows = name_rows(_table_rows(source, files, stack))
         elif len(files) == 1:
             rows = found
         else:
@@ -69,79 +69,48 @@ def open_rows(source: Source, files: Sequence[Path]) -> Iterator[Rows]:
 def _vocabulary_rows(path: Path, override: str | None, stack: ExitStack) -> Rows | None:
     """Open a file in one of the formats of word vectors, or return None for a table or an array."""
     if is_pinned(path):
-        return _pinned_rows(path)
+        model = read_pinned(path)
+        rows = array_rows(path, "model pinned by Flatwords", model.matrix, model.words)
+        return replace(
+            rows, counts=dict(zip(model.words, model.counts or (), strict=True)), frequency_order=True
+        )
+    check_file(path)
     start = first_bytes(path)
     if content_ending(path) == ".bytes" or (table_by_name(path) and start.startswith(ZIP)):
         return None
     refuse_by_signature(path, start)
     if is_fasttext(start):
         return fasttext_rows(path, stack.enter_context(open_seekable(path)))
-    if start.startswith((NPY, PARQUET)):
-        return None
     if is_binary(start):
         return binary_rows(path, stack.enter_context(open_unpacked(path)))
-    encoding = "utf-8"
-    with suppress(FlatwordsError):  # The text reader names the line at which a damaged file goes wrong.
-        encoding = find_encoding(start, str(path))
+    if start.startswith((NPY, PARQUET)) or table_by_name(path):
+        return None
     # One word that word2vec cut mid-character makes UTF-8 look like a code page, so those must be asked for.
-    encoding = encoding if encoding.startswith("utf") else override or "utf-8"
+    encoding = find_encoding([start], path, override or "utf-8")
     lines = start.decode(encoding, "replace").removeprefix("\ufeff").split("\n")
     opening = [line.split() for line in lines[:-1] or lines if line.strip()][:50]
-    if table_by_name(path) or _is_table(opening):
+    if is_table(opening):
         return None
     stream = stack.enter_context(open_unpacked(path))
-    rows = text_rows(
-        path, stream if encoding == "utf-8" else stack.enter_context(open_text(stream, encoding, "replace"))
-    )
-    return replace(rows, encoding=encoding, notes=encoding_note(path, encoding, (one[0] for one in opening)))
-
-
-def _is_table(opening: list[list[str]]) -> bool:
-    """Tell lines with a header, with quotes or with no words, as R and NumPy write them, from words and numbers."""
-    if len(opening) < 2:
-        return False
-    if all(kind_of(cells[0]) in ("integer", "decimal") for cells in opening):
-        # Whole numbers before fractions are words, such as the nodes of a graph.
-        fractions = [any("." in cell for cell in cells) for cells in zip(*opening, strict=False)]
-        return len(opening[0]) == len(opening[1]) and (fractions[0] or not any(fractions))
-    if HEADER.fullmatch(" ".join(opening[0]).encode()):
-        return False
-    quoted = all(cells[0].startswith('"') for cells in opening)
-    # A lone word above rows of numbers is a faulty row, and no header.
-    lone = len(opening[0]) == 1 < len(opening[1]) and not set(opening[0][0]) & set(",;|")
-    headed = not (lone or holds_numbers(opening[0][1:])) or numbers_its_columns(opening[0], opening[1])
-    return quoted or headed
+    text = stream if encoding == "utf-8" else stack.enter_context(as_text(stream, path, encoding, "replace"))
+    notes = encoding_note(path.name, encoding, (cells[0] for cells in opening))
+    return replace(text_rows(path, text), encoding=encoding, notes=notes)
 
 
 def _table_rows(source: Source, files: Sequence[Path], stack: ExitStack) -> Rows:
-    # pandas takes longer to import than most vocabularies take to read.
-    from flatwords.io.formats.vector_table import choices_for, name_rows, table_rows, with_labels
+    path, is_array = files[0], first_bytes(files[0], len(NPY)) == NPY
+    if is_array and len(files) == 1:
+        return npy_rows(path, stack.enter_context(open_seekable(path)))
+    from flatwords.io.formats.labels import with_labels
+    from flatwords.io.formats.vector_table import table_rows
     from flatwords.io.tables.reader import read_table
 
-    path, choices = files[0], list(source.columns)
     labels = read_table(files[1], source.encoding) if len(files) > 1 else None
-    if content_ending(path) == ".bytes":
-        rows = raw_rows(
-            path, stack.enter_context(open_seekable(path)), len(labels.texts([])[0]) if labels else 0
-        )
-    elif first_bytes(path, len(NPY)) == NPY:
+    if is_array:
         rows = npy_rows(path, stack.enter_context(open_seekable(path)))
+    elif content_ending(path) == ".bytes":
+        rows = raw_rows(path, stack.enter_context(open_seekable(path)), labels.count_rows() if labels else 0)
     else:
         table = read_table(path, source.encoding)
-        own = choices if source.settled else choices_for(table, choices)
-        rows = table_rows(table, own, settled=source.settled, labelled=labels is not None)
-    return name_rows(with_labels(rows, labels, choices, settled=source.settled) if labels else rows)
-
-
-def _pinned_rows(path: Path) -> Rows:
-    model = read_pinned(path)
-    return Rows(
-        path,
-        format="model pinned by Flatwords",
-        dims=model.matrix.shape[1],
-        records=array_records(model.words),
-        parse=array_parser(model.matrix),
-        total=len(model.words),
-        counts=dict(zip(model.words, model.counts, strict=True)) if model.counts else None,
-        frequency_order=model.frequency_order,
-    )
+        rows = table_rows(table, source.columns, settled=source.settled, labelled=labels is not None)
+    return with_labels(rows, labels, source.columns, settled=source.settled) if labels else rows

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.columns import Column, group_names, with_role
+from flatwords.io.columns import Column, group_names, row_names, with_role
 from flatwords.io.tables.cells import one_line
 from flatwords.io.vectors import Vectors
 from flatwords.terminal import shorten
@@ -23,6 +23,8 @@ COMMONEST_ENGLISH = frozenset({"the", "of", "and", "to", "in", "a", "is", "for",
 
 Record = tuple[str, int, Any]
 """A row's word, its place in the file, and its numbers in whatever form is cheapest to pass over, or None."""
+RawRecord = tuple[bytes, int, Any]
+"""The same, with the word as the file has it."""
 Keep = Callable[[str], bool]
 Until = Callable[[], bool]
 
@@ -42,8 +44,6 @@ class Rows:
     """Rows in the whole file, if it says."""
     withheld: Counter[str] = field(default_factory=Counter)
     """Rows that the format leaves out of `records`, by reason."""
-    named: bool = True
-    """False if the file holds only numbers."""
     collection: bool = False
     """Whether it is a list of rows, as opposed to a vocabulary that is looked up by word."""
     numbered: bool = False
@@ -68,20 +68,53 @@ class Rows:
                 "Check that it is a vector file with a row for each word."
             )
 
+    @property
+    def named(self) -> bool:
+        """False if the file holds only numbers."""
+        return not self.numbered or bool(self.labels)
 
-def array_records(words: Iterable[str]) -> Iterator[Record]:
-    """Return records for the rows of an array, which `array_parser` can look up."""
-    return ((word, index + 1, index) for index, word in enumerate(words))
+    @property
+    def labels(self) -> list[str]:
+        """What each row says, if the rows go by their numbers and say anything."""
+        label = with_role(self.columns, "label", "text")
+        return label.values if label and self.numbered else []
 
 
-def array_parser(array: np.ndarray) -> Callable[[list[Record]], np.ndarray]:
-    """Return the parser for the `array_records` of an array."""
-    return lambda records: array[[index for _, _, index in records]]
+def array_rows(path: Path, kind: str, array: np.ndarray, words: Sequence[str] = ()) -> Rows:
+    """Open an array with a row for each vector. Without `words`, its rows are for `name_rows` to name."""
+
+    def parse(records: list[Record]) -> np.ndarray:
+        return array[[index for _, _, index in records]]
+
+    records = ((word, index + 1, index) for index, word in enumerate(words or [""] * len(array)))
+    return Rows(path, kind, array.shape[1], records, parse, total=len(array))
 
 
-def parse_packed(records: list[Record]) -> np.ndarray:
-    """Parse records that each hold the bytes of float32 numbers."""
-    return np.frombuffer(b"".join([numbers for _, _, numbers in records]), "<f4").reshape(len(records), -1)
+def name_rows(rows: Rows) -> Rows:
+    """Name the rows of a table or an array by its words, or else as a collection's.
+
+    A collection's rows go by position. Where there are no ids and no label repeats, the labels name the
+    positions, which makes for links that can be read.
+    """
+    word, label = with_role(rows.columns, "word"), with_role(rows.columns, "label", "text")
+    column = word
+    if label and not word and not with_role(rows.columns, "id"):
+        shown = replace(label, values=list(map(one_line, label.values)))
+        column = shown if shown.distinct else None
+    names = column.values if column else row_names(rows.total or 0)
+    records = ((name, place, numbers) for name, (_, place, numbers) in zip(names, rows.records, strict=False))
+    return replace(rows, records=records, collection=not word, numbered=not column)
+
+
+def decoded(records: Iterable[RawRecord], withheld: Counter[str]) -> Iterator[Record]:
+    """Decode each record's word, and show Numberbatch's English keys (/c/en/cat) as words."""
+    for token, place, numbers in records:
+        try:
+            word = token.decode()
+        except UnicodeDecodeError:  # word2vec cuts long words at a byte limit, even within a character.
+            withheld["word cut mid-character or not in UTF-8"] += 1
+        else:
+            yield word.removeprefix("/c/en/"), place, numbers
 
 
 class RowFilter:

@@ -9,16 +9,19 @@ from typing import Any
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import Source
-from flatwords.io.columns import is_numbered, with_role
+from flatwords.io.columns import is_numbered, row_names, with_role
 from flatwords.io.matching import closest_tokens, fold, is_whole_word, is_word, near_spellings, untagged
 from flatwords.io.read import open_rows
 from flatwords.io.rows import RowFilter, Rows
 from flatwords.io.tables.cells import one_line
+from flatwords.io.tables.joins import join
 from flatwords.io.vectors import Vectors
 from flatwords.io.wordlist import WordList
 from flatwords.records import MAX_WORDS, Details, Picked, plotted_spellings
 
 BATCH = 10_000
+QUICK_TO_COUNT_BYTES = 50_000_000
+"""A file up to this size that does not say how many rows it has is read to its end, so that the site can say."""
 LONGEST_LABEL = 300
 WEB_ADDRESS = re.compile(r"(?i)https?://\S+")
 
@@ -96,24 +99,18 @@ def pick_words(rows: Rows, word_list: WordList, blocked: frozenset[str] = frozen
     if rows.numbered:
         names_of = _numbered_rows(rows)
         tokens = closest_tokens(words, names_of)
-        vectors = RowFilter(
-            rows, keep={name for token in tokens.values() for name in names_of[token]}.__contains__
-        ).vectors()
-        label = with_role(rows.columns, "label", "text")
-        batches: Iterable[list[str]] = [label.values] if label else []
+        wanted = {name for token in tokens.values() for name in names_of[token]}
+        vectors = RowFilter(rows, keep=wanted.__contains__).vectors()
+        batches: Iterable[list[str]] = [rows.labels] if rows.labels else []
     else:
         search = _Search(words)
-        vectors = RowFilter(rows, keep=search.keep, until=search.finished).vectors()
+        counts_all = rows.total is None and rows.path.stat().st_size <= QUICK_TO_COUNT_BYTES
+        vectors = RowFilter(rows, keep=search.keep, until=None if counts_all else search.finished).vectors()
         names_of = {token: [token] for token in vectors.words}
         tokens, batches = closest_tokens(words, names_of), search.batches()
     row_of = {name: row for row, name in enumerate(vectors.words)}
-    word_of = {
-        row_of[name]: word
-        for word in words
-        if word in tokens
-        for name in names_of[tokens[word]]
-        if name in row_of
-    }
+    named = ((name, word) for word in words if word in tokens for name in names_of[tokens[word]])
+    word_of = {row_of[name]: word for name, word in named if name in row_of}
     found = set(word_of.values())
     absent = [word for word in words if word not in found]
     selection = take(vectors, list(word_of))
@@ -144,8 +141,7 @@ def pick_top(
     if count is None:
         _refuse_too_many(rows.path, rows.total or 0)
     barred = _casefolded(blocked)
-    label = with_role(rows.columns, "label", "text") if rows.numbered else None
-    labels = iter(label.values if label else ())
+    labels = iter(rows.labels)
     passed_over: Counter[str] = Counter()
 
     def keep(name: str) -> bool:
@@ -170,11 +166,7 @@ def pick_top(
 def pick_same(rows: Rows, origin: Selection, blocked: frozenset[str] = frozenset()) -> Selection:
     """Find in a second source the rows that were picked from a first: by word or label, by key, or by position."""
     if not rows.numbered and not is_numbered(origin.words):
-        return pick_words(
-            rows, WordList(tuple(origin.words), tuple(origin.groups) if origin.groups else None), blocked
-        )
-    from flatwords.io.tables.joins import join
-
+        return pick_words(rows, WordList(tuple(origin.words), tuple(origin.groups or ()) or None), blocked)
     partners = join(origin.columns, rows.columns, rows.path, ()) if origin.columns else None
     if partners is None and rows.total != origin.rows:
         raise FlatwordsError(
@@ -183,9 +175,7 @@ def pick_same(rows: Rows, origin: Selection, blocked: frozenset[str] = frozenset
         )
     vectors = RowFilter(rows).vectors()
     row_at = {position: row for row, position in enumerate(vectors.positions)}
-    pairs = {
-        at: row_at[position] for at, position in enumerate(partners or origin.positions) if position in row_at
-    }
+    pairs = {at: row_at[place] for at, place in enumerate(partners or origin.positions) if place in row_at}
     partner = take(vectors, list(pairs.values()))
     return replace(
         take(origin, list(pairs)),
@@ -217,7 +207,7 @@ def _refuse_too_many(path: Path, count: int) -> None:
 
 def _numbered_rows(rows: Rows) -> dict[str, list[str]]:
     """Return the names of the rows that each label, id and name stands for."""
-    names = [f"row {at}" for at in range(1, (rows.total or 0) + 1)]
+    names = list(row_names(rows.total or 0))
     names_of: dict[str, list[str]] = {}
     for column in filter(None, (with_role(rows.columns, "label", "text"), with_role(rows.columns, "id"))):
         own: dict[str, list[str]] = {}

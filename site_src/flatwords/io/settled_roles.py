@@ -5,7 +5,7 @@ from collections.abc import Collection
 from flatwords.errors import FlatwordsError
 from flatwords.io.columns import ROLES, Choices
 from flatwords.io.rows import Rows
-from flatwords.terminal import shorten
+from flatwords.terminal import listing, shorten
 
 MOST_LISTED = 12
 
@@ -28,7 +28,7 @@ def describe_roles(rows: Rows) -> list[str]:
         column = f"column {name}" if name.isdecimal() else name
         lines.append(f"  {role:<12}{column:<16} {sample}{' (not published)' * (role == 'id')}")
     if unused := list(dict.fromkeys(one.name for one in rows.columns if not one.roles and one.variety)):
-        names = ", ".join(map(shorten, unused[:MOST_LISTED])) + ", …" * (len(unused) > MOST_LISTED)
+        names = listing(map(shorten, unused), MOST_LISTED)
         lines.append(f"  {'not used':<12}{names} (never published; --column ROLE=NAME gives one a role)")
     return lines + rows.notes
 

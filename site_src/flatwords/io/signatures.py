@@ -16,7 +16,7 @@ DOCUMENT_SUFFIXES = {".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".page
 UNREADABLE = [
     (
         rb"(?i)\s*<(!doctype html|html[^>\n]*>(?! +-?\d)|\?xml )",
-        "is a web page (HTML), not vectors: a download saved the page that was meant to lead to them. "
+        "is a web page (HTML): a download saved the page that was meant to lead to the file. "
         "Open the address in a browser and use its download link.",
     ),
     (
@@ -49,20 +49,16 @@ def table_by_name(path: Path) -> bool:
     return content_ending(path) in TABLE_SUFFIXES
 
 
-def check_small_file(path: Path, limit: int | None) -> None:
-    """Refuse a word list or layout that is absent, is a word processor's, or has more than `limit` bytes."""
+def check_file(path: Path) -> None:
+    """Refuse a file that is absent, or is a word processor's."""
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
         raise FlatwordsError(f"{path}: {path.suffix} files cannot be read. Save it as .txt, .csv or .xlsx.")
-    if not path.is_file():
+    if not path.exists():
         raise FlatwordsError(f"{path} cannot be read: there is no such file. Check the name.")
-    if limit and path.stat().st_size > limit:
-        raise FlatwordsError(
-            f"{path} is over {limit // 10**6} MB, the limit for a word list. If it holds vectors, give it as --vectors."
-        )
 
 
 def refuse_by_signature(path: Path, start: bytes) -> None:
-    """Raise if the first bytes of a file show that it is something other than vectors."""
+    """Raise if the first bytes of a file show that it is of a kind that cannot be read."""
     start = start.removeprefix(BOM_UTF8)
     if not start.strip():
         raise FlatwordsError(f"{path} is empty. Download or export it again.")

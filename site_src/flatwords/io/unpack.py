@@ -1,15 +1,17 @@
 """Opening a file's content, whether it is plain or packed as gz, bz2 or zip."""
 
+import bz2
 import io
+import shutil
+import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from flatwords.errors import FlatwordsError
-
-if TYPE_CHECKING:
-    from zipfile import ZipFile
 
 PACKED_ENDINGS = (".gz", ".bz2", ".zip")
 GZIP, BZIP2, ZIP = b"\x1f\x8b", b"BZh", b"PK\x03\x04"
@@ -25,7 +27,7 @@ def unpacked_name(name: str) -> str:
 def packing(path: Path) -> bytes | None:
     """Tell how a file is packed by its first bytes, since browsers unpack downloads and keep their names."""
     if path.exists() and not path.is_file():  # A pipe would lose its start each time that it is opened.
-        raise FlatwordsError(f"{path} is not an ordinary file. Save the vectors to a file, and name that.")
+        raise FlatwordsError(f"{path} is not an ordinary file. Save its content to a file, and name that.")
     if path.suffix.lower() in (".npz", ".xlsx", ".safetensors"):  # Two are zips inside; one has no magic.
         return None
     with path.open("rb") as file:
@@ -38,10 +40,6 @@ def packing(path: Path) -> bytes | None:
 @contextmanager
 def open_unpacked(path: Path) -> Iterator[io.BufferedReader]:
     """Stream a file's unpacked bytes. Damage met while reading becomes a FlatwordsError."""
-    import bz2
-    import zipfile
-    import zlib
-
     from isal import igzip, isal_zlib
 
     faults: Any = (EOFError, zipfile.BadZipFile, zlib.error, isal_zlib.error, OSError)
@@ -68,9 +66,6 @@ def open_unpacked(path: Path) -> Iterator[io.BufferedReader]:
 @contextmanager
 def open_seekable(path: Path) -> Iterator[IO[bytes]]:
     """Open a format that cannot be read from front to back, unpacking it to a temporary file if need be."""
-    import shutil
-    import tempfile
-
     if packing(path) is None:
         with path.open("rb") as file:
             yield file
@@ -83,7 +78,7 @@ def open_seekable(path: Path) -> Iterator[IO[bytes]]:
 
 
 def first_bytes(path: Path, count: int = 1 << 16) -> bytes:
-    """Return the start of a file's unpacked content."""
+    """Return the start of a file's unpacked content, or with -1 all of it."""
     with open_unpacked(path) as stream:
         return stream.read(count)
 
@@ -92,20 +87,18 @@ def content_ending(path: Path) -> str:
     """Return the ending, such as ".csv", of the name that the file would have once unpacked."""
     if packing(path) != ZIP:
         return Path(unpacked_name(path.name)).suffix.lower()
-    import zipfile
-
     with open_unpacked(path), zipfile.ZipFile(path) as archive:
         return PurePosixPath(_only_member(archive, path)).suffix.lower()
 
 
-def _open_member(archive: "ZipFile", path: Path) -> IO[bytes]:
+def _open_member(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
     try:
         return archive.open(_only_member(archive, path))
     except RuntimeError as error:  # A password, or a compression method that Python lacks.
         raise FlatwordsError(f"{path} cannot be unpacked here ({error}). Unzip it first.") from error
 
 
-def _only_member(archive: "ZipFile", path: Path) -> str:
+def _only_member(archive: zipfile.ZipFile, path: Path) -> str:
     names = [
         name
         for name in archive.namelist()

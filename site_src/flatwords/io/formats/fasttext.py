@@ -14,9 +14,8 @@ from typing import IO
 
 import numpy as np
 
-from flatwords.errors import FlatwordsError
-from flatwords.io.formats.words import RawRecord, decoded
-from flatwords.io.rows import Record, Rows
+from flatwords.errors import FlatwordsError, refusing
+from flatwords.io.rows import RawRecord, Record, Rows, decoded
 
 MAGIC = struct.pack("<i", 793712314)
 # Models from before May 2017 have no magic number, and open with their dimensions, loss and kind of model.
@@ -50,14 +49,9 @@ def fasttext_rows(path: Path, file: IO[bytes]) -> Rows:
     from gensim.models.fasttext import ft_ngram_hashes
 
     data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    try:
+    damaged = f"{path} is a fastText model that is cut off or damaged. Download it again."
+    with refusing(damaged, struct.error, ValueError, OverflowError):
         model = _locate_parts(path, data)
-    except FlatwordsError:
-        raise
-    except (struct.error, ValueError, OverflowError) as error:
-        raise FlatwordsError(
-            f"{path} is a fastText model that is cut off or damaged. Download it again."
-        ) from error
     counts: dict[str, int] = {}
 
     def vector(word: str, place: int, count: int) -> np.ndarray:
@@ -101,9 +95,8 @@ def _locate_parts(path: Path, data: mmap.mmap) -> _Model:
             raise FlatwordsError(f"{path} is a quantised fastText model (.ftz). Use its .bin or .vec file.")
         at += 1
     rows, columns = SHAPE.unpack_from(data, at)
-    if (rows, columns) != (words + buckets, dims) or min(
-        words, entries - words, buckets, shortest, longest
-    ) < 0:
+    sizes = (words, entries - words, buckets, shortest, longest)
+    if (rows, columns) != (words + buckets, dims) or min(sizes) < 0:
         raise ValueError("its sizes disagree")
     matrix = np.frombuffer(data, "<f4", rows * dims, at + SHAPE.size).reshape(rows, dims)
     return _Model(entries_at, words, buckets, shortest, longest, matrix, "</s>" if versioned else None)

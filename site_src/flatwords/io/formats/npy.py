@@ -8,8 +8,8 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy
 
-from flatwords.errors import FlatwordsError
-from flatwords.io.rows import Rows, array_parser, array_records
+from flatwords.errors import FlatwordsError, refusing
+from flatwords.io.rows import Rows, array_rows
 
 FEWEST_BYTES = 200
 """With fewer numbers, their spread does not show whether they are packed bits."""
@@ -25,7 +25,7 @@ def npy_rows(path: Path, file: IO[bytes]) -> Rows:
         )
     if array.dtype.kind in "iu":
         refuse_packed_bits(path, array[:1000])
-    return _array_rows(path, "NumPy array", array)
+    return array_rows(path, "NumPy array", array)
 
 
 def raw_rows(path: Path, file: IO[bytes], labels: int) -> Rows:
@@ -38,12 +38,7 @@ def raw_rows(path: Path, file: IO[bytes], labels: int) -> Rows:
             f"{path} holds bare numbers, so it needs a label file with exactly one label for each of its rows. "
             "Give the Projector's metadata.tsv as --labels."
         )
-    return _array_rows(path, "Embedding Projector", np.memmap(file, "<f4", "r", 0, (rows, size // 4 // rows)))
-
-
-def _array_rows(path: Path, kind: str, array: np.ndarray) -> Rows:
-    rows, dims = array.shape
-    return Rows(path, kind, dims, array_records([""] * rows), array_parser(array), total=rows, named=False)
+    return array_rows(path, "Embedding Projector", np.memmap(file, "<f4", "r", 0, (rows, size // 4 // rows)))
 
 
 def refuse_packed_bits(path: Path, numbers: np.ndarray) -> None:
@@ -68,12 +63,11 @@ def pickle_refusal(path: Path) -> FlatwordsError:
 
 def map_array(path: Path, file: IO[bytes]) -> np.ndarray:
     """Do as numpy.load does with mmap_mode, which takes only a name, for a file that is already open."""
-    try:
+    damaged = f"{path} is a NumPy array that is cut off or damaged. Save it again."
+    with refusing(damaged, ValueError, OverflowError, SyntaxError, TokenError, TypeError):
         read_header = npy.read_array_header_1_0 if npy.read_magic(file)[0] == 1 else npy.read_array_header_2_0
         with warnings.catch_warnings(action="ignore"):  # About headers that Python 2 wrote.
             shape, by_column, dtype = read_header(file)
         if not dtype.hasobject:
             return np.memmap(file, dtype, "r", file.tell(), shape, "F" if by_column else "C")
-    except (ValueError, OverflowError, SyntaxError, TokenError, TypeError) as error:
-        raise FlatwordsError(f"{path} is a NumPy array that is cut off or damaged. Save it again.") from error
     raise pickle_refusal(path)

@@ -7,30 +7,30 @@ import numpy as np
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import Source
-from flatwords.io.columns import Choices, with_role
+from flatwords.io.columns import Choices, row_names, with_role
 from flatwords.io.documents import read_documents
-from flatwords.io.encoding import decode_text, find_encoding
-from flatwords.io.formats.vector_table import choices_for, with_blank_rows
-from flatwords.io.rows import Record, Rows
-from flatwords.io.signatures import check_small_file, table_by_name
+from flatwords.io.encoding import decode_text, encoding_note
+from flatwords.io.rows import Rows
+from flatwords.io.signatures import table_by_name
 from flatwords.io.tables import headings
 from flatwords.io.tables.cells import kind_of
-from flatwords.io.tables.reader import Table, in_memory, read_lines, read_table
-from flatwords.io.tables.roles import fill_text_roles, locate, read_columns
+from flatwords.io.tables.reader import read_table, whole_lines
+from flatwords.io.tables.roles import fill_text_roles
+from flatwords.io.tables.table import Table, in_memory
 
 
 def texts_rows(source: Source, path: Path) -> Rows:
     """Open a source of texts. They are picked first and embedded afterwards, so their rows have no vectors yet."""
-    table = _folder_table(path, source.encoding) if path.is_dir() else _file_table(path, source)
-    choices = source.columns if source.settled else choices_for(table, source.columns)
-    places, columns = read_columns(table, (), choices)
+    table, notes = _folder_table(path, source.encoding) if path.is_dir() else _file_table(path, source)
+    choices = source.columns if source.settled else table.can_meet(source.columns)
+    places, columns = table.columns(choices)
     if not places:
         raise FlatwordsError(
             f"{path} holds no texts. Give a table, a file with one text a line, or a folder of .txt files."
         )
     if len(columns) == 1:  # There, an empty answer is an empty line.
-        columns = with_blank_rows(columns, places, range(places[0], places[-1] + 1))
-        places = list(range(places[0], places[-1] + 1))
+        lines = range(places[0], places[-1] + 1)
+        places, columns = list(lines), [columns[0].with_blanks(places, lines)]
     if not source.settled:
         fill_text_roles(path, columns, choices)
     if not (texts := with_role(columns, "text")):
@@ -38,44 +38,51 @@ def texts_rows(source: Source, path: Path) -> Rows:
             f"{path} has no column that is plainly the texts. Name one with --column text=NAME, or in report.toml "
             f"with columns.text. It has: {', '.join(column.name for column in columns[:20])}."
         )
-
-    def placeholders(records: list[Record]) -> np.ndarray:
-        return np.ones((len(records), 1))
-
-    records = (
-        (f"row {row}", place, text if text.strip() else None)
-        for row, (place, text) in enumerate(zip(places, texts.values, strict=True), 1)
+    filled = (text.strip() or None for text in texts.values)
+    return Rows(
+        path,
+        table.format,
+        dims=1,
+        records=zip(row_names(len(places)), places, filled, strict=True),
+        parse=lambda records: np.ones((len(records), 1)),
+        unit=table.unit,
+        total=len(places),
+        collection=True,
+        numbered=True,
+        columns=columns,
+        encoding=table.encoding,
+        to_embed=texts.values,
+        notes=notes,
     )
-    rows = Rows(
-        path, table.format, 1, records, placeholders, table.unit, len(places), collection=True, numbered=True
-    )
-    return replace(rows, columns=columns, encoding=table.encoding, notes=table.notes, to_embed=texts.values)
 
 
-def _folder_table(folder: Path, encoding: str | None) -> Table:
-    documents = read_documents(folder)
-    texts = [
-        decode_text(content, name, find_encoding(content, name, encoding)) for name, content in documents
-    ]
-    names = [name.rpartition(".")[0] or name for name, _ in documents]
-    return in_memory(folder, "folder of texts", [("file", names), ("text", texts)])
+def _folder_table(folder: Path, override: str | None) -> tuple[Table, list[str]]:
+    """Each file has an encoding of its own, and the first file in each is noted."""
+    names, texts, notes = [], [], {}
+    for name, content in read_documents(folder):
+        text, encoding = decode_text(content, name, override)
+        names.append(name.rpartition(".")[0] or name)
+        texts.append(text)
+        if encoding not in notes:
+            notes[encoding] = encoding_note(name, encoding, text.split())
+    table = in_memory(folder, "folder of texts", [("file", names), ("text", texts)])
+    return replace(table, encoding=override or "utf-8"), [note for some in notes.values() for note in some]
 
 
-def _file_table(path: Path, source: Source) -> Table:
-    check_small_file(path, limit=None)
+def _file_table(path: Path, source: Source) -> tuple[Table, list[str]]:
     table = read_table(path, source.encoding)
-    if not table.from_cells or (any(table.headings) and len(table.headings) > 1):
-        return table
-    if not table_by_name(path):
-        return read_lines(path, table.encoding)
-    headed = read_table(path, source.encoding, header=True)
-    return headed if _has_header(headed, source.columns) else table
+    if table.from_cells and not (any(table.headings) and len(table.headings) > 1):
+        if not table_by_name(path):
+            table = whole_lines(path, table.encoding)
+        elif _has_header(headed := read_table(path, source.encoding, header=True), source.columns):
+            table = headed
+    return table, table.notes
 
 
 def _has_header(table: Table, choices: Choices) -> bool:
     """A spreadsheet's first row heads its columns, in any words, unless it looks just like the rows below."""
     first = table.headings
-    if headings.count_known(first) or any(locate(table, name) for _, name in choices if not name.isdecimal()):
+    if headings.count_known(first) or any(table.locate(name) for _, name in choices if not name.isdecimal()):
         return True
     if len(first) == 1:  # A survey's question above its answers.
         return first[0].endswith("?") and not any(str(cell).endswith("?") for cell in table.sample[:10, 0])

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from flatwords.errors import FlatwordsError
+from flatwords.errors import refusing
 
 PIECE = "##"
 """Marks a token that continues a word, whichever way its own tokenizer tells the two apart."""
@@ -34,7 +34,8 @@ class Vocabulary:
 def read_vocabulary(path: Path) -> Vocabulary:
     """Read tokenizer.json, or an older vocab.json or vocab.txt."""
     added = []
-    try:
+    damaged = f"{path} is cut off, or is not a tokenizer's vocabulary. Download it again."
+    with refusing(damaged, ValueError, LookupError, TypeError):
         text = path.read_text("utf-8-sig")
         if path.suffix == ".txt":
             entries = text.removesuffix("\n").split("\n")
@@ -48,10 +49,6 @@ def read_vocabulary(path: Path) -> Vocabulary:
         else:  # Unigram tokenizers list each token with its score.
             tokens = dict(enumerate(entry if isinstance(entry, str) else entry[0] for entry in entries))
         tokens |= {entry["id"]: entry["content"] for entry in added}
-    except (ValueError, LookupError, TypeError) as error:
-        raise FlatwordsError(
-            f"{path} is cut off, or is not a tokenizer's vocabulary. Download it again."
-        ) from error
     special = {entry["id"] for entry in added if entry.get("special")}
     special |= {row for row, token in tokens.items() if SPECIAL.fullmatch(token)}
     return Vocabulary(tokens, frozenset(entry["id"] for entry in added), frozenset(special))

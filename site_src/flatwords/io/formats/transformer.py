@@ -6,14 +6,15 @@ leaves unread the rows that are not wanted.
 
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, refusing
 from flatwords.io.formats.tokens import Vocabulary, as_words, read_vocabulary
 from flatwords.io.hub import table_name
-from flatwords.io.rows import Record, Rows, array_parser, array_records
+from flatwords.io.rows import Record, Rows, array_rows
 from flatwords.io.signatures import refuse_by_signature
 from flatwords.io.unpack import first_bytes
 
@@ -26,26 +27,16 @@ def transformer_rows(weights: Path, vocabulary_file: Path, raw: bool = False) ->
     table = _map_table(weights)
     vocabulary = read_vocabulary(vocabulary_file)
     _check_in_step(vocabulary, len(table), weights, vocabulary_file)
-    withheld: Counter[str] = Counter()
-    if raw:
-        records = list(array_records(vocabulary.tokens.get(row, f"[row {row}]") for row in range(len(table))))
-    else:
-        records = _word_records(vocabulary, len(table), withheld)
+    tokens = [vocabulary.tokens.get(row, f"[row {row}]") for row in range(len(table))] if raw else []
+    rows = array_rows(weights, "Hugging Face input table", table, tokens)
 
     def parse(chosen: list[Record]) -> np.ndarray:
-        block = array_parser(table)(chosen)
+        block = rows.parse(chosen)
         # BF16 is the upper half of a float32.
         return (block.astype(np.uint32) << 16).view(np.float32) if block.dtype.kind == "u" else block
 
-    return Rows(
-        weights,
-        "Hugging Face input table",
-        table.shape[1],
-        records,
-        parse,
-        total=len(table),
-        withheld=withheld,
-    )
+    records = rows.records if raw else _word_records(vocabulary, len(table), rows.withheld)
+    return replace(rows, records=records, parse=parse)
 
 
 def _word_records(vocabulary: Vocabulary, rows: int, withheld: Counter[str]) -> list[Record]:
@@ -75,20 +66,15 @@ def _check_in_step(vocabulary: Vocabulary, rows: int, weights: Path, vocabulary_
 def _map_table(path: Path) -> np.ndarray:
     start = first_bytes(path)
     length = int.from_bytes(start[:8], "little")
-    damaged = FlatwordsError(f"{path} is cut off, or is not a safetensors file. Download it again.")
+    damaged = f"{path} is cut off, or is not a safetensors file. Download it again."
     if not 0 < length <= MAX_HEADER_BYTES:
         refuse_by_signature(path, start)
-        raise damaged
-    try:
+        raise FlatwordsError(damaged)
+    with refusing(damaged, ValueError, LookupError, TypeError, OverflowError):
         tensors = json.loads(first_bytes(path, 8 + length)[8:])
         table = tensors[table_name(tensors, path)]
         if table["dtype"] not in NUMBER_TYPES:
             raise FlatwordsError(f"{path} is quantised ({table['dtype']}). Use the full-precision model.")
         rows, dims = table["shape"]
-        return np.memmap(
-            path, NUMBER_TYPES[table["dtype"]], "r", 8 + length + table["data_offsets"][0], (rows, dims)
-        )
-    except FlatwordsError:
-        raise
-    except (ValueError, LookupError, TypeError, OverflowError) as error:
-        raise damaged from error
+        offset = 8 + length + table["data_offsets"][0]
+        return np.memmap(path, NUMBER_TYPES[table["dtype"]], "r", offset, (rows, dims))

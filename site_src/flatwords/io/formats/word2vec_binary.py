@@ -9,8 +9,8 @@ from typing import IO
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.formats.words import RawRecord, check_complete, decoded
-from flatwords.io.rows import Rows, parse_packed
+from flatwords.io.formats.word2vec_text import check_complete
+from flatwords.io.rows import RawRecord, Record, Rows, decoded
 from flatwords.io.unpack import BUFFER_BYTES
 
 HEADER = re.compile(rb"[ \t]*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n")
@@ -37,15 +37,12 @@ def binary_rows(path: Path, stream: IO[bytes]) -> Rows:
     """Open a file that `is_binary` has recognised."""
     promised, dims = map(int, stream.readline().split())
     withheld: Counter[str] = Counter()
-    return Rows(
-        path,
-        format="word2vec binary",
-        dims=dims,
-        records=decoded(_records(path, stream, dims, promised), withheld),
-        parse=parse_packed,
-        total=promised,
-        withheld=withheld,
-    )
+    records = decoded(_records(path, stream, dims, promised), withheld)
+    return Rows(path, "word2vec binary", dims, records, _parse, total=promised, withheld=withheld)
+
+
+def _parse(records: list[Record]) -> np.ndarray:
+    return np.frombuffer(b"".join([numbers for _, _, numbers in records]), "<f4").reshape(len(records), -1)
 
 
 def _records(path: Path, stream: IO[bytes], dims: int, promised: int) -> Iterator[RawRecord]:

@@ -15,10 +15,10 @@ from typing import IO, Any
 import numpy as np
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.encoding import MAX_LINE_BYTES, check_line_length
-from flatwords.io.formats.words import RawRecord, check_complete, decoded
-from flatwords.io.rows import Record, Rows
+from flatwords.io.encoding import MAX_LINE_BYTES, overlong_line
+from flatwords.io.rows import RawRecord, Record, Rows, decoded
 from flatwords.io.tables import cells
+from flatwords.io.tables.delimited import holds_numbers, numbers_its_columns
 from flatwords.terminal import shorten
 
 Line = tuple[int, bytes]
@@ -30,6 +30,23 @@ PLAIN_WORD = re.compile(rb"(\S+)[ \t]+(?=-?\d+\.\d{3})")
 PRECISE_DECIMALS = 3
 SAMPLE_LINES = 25
 WORTH_ARROW = 400_000
+
+
+def is_table(opening: list[list[str]]) -> bool:
+    """Tell lines with a header, with quotes or with no words, as R and NumPy write them, from words and numbers."""
+    if len(opening) < 2:
+        return False
+    if all(cells.kind_of(row[0]) in cells.NUMERIC for row in opening):
+        # Whole numbers before fractions are words, such as the nodes of a graph.
+        fractions = [any("." in cell for cell in column) for column in zip(*opening, strict=False)]
+        return len(opening[0]) == len(opening[1]) and (fractions[0] or not any(fractions))
+    if HEADER.fullmatch(" ".join(opening[0]).encode()):
+        return False
+    quoted = all(row[0].startswith('"') for row in opening)
+    # A lone word above rows of numbers is a faulty row, and no header.
+    lone = len(opening[0]) == 1 < len(opening[1]) and not set(opening[0][0]) & set(",;|")
+    headed = not (lone or holds_numbers(opening[0][1:])) or numbers_its_columns(opening[0], opening[1])
+    return quoted or headed
 
 
 def text_rows(path: Path, stream: IO[bytes] | IO[str]) -> Rows:
@@ -61,19 +78,29 @@ def text_rows(path: Path, stream: IO[bytes] | IO[str]) -> Rows:
     )
 
 
+def check_complete(path: Path, where: str, found: int, promised: int | None) -> None:
+    """Refuse a file that has fewer rows than its header promises."""
+    # Exporters often count the header or a padding row, so one row too few is no sign of damage.
+    if promised is not None and found < promised - 1:
+        raise FlatwordsError(
+            f"{path}, {where}: the file is cut off after {found:,} of the {promised:,} rows that its first "
+            "line promises. Download it again or, if you shortened it yourself, correct that line."
+        )
+
+
 def parse_numbers(path: Path, dims: int, records: list[Record], unit: str = "line") -> np.ndarray:
     """Parse records that each hold the bytes of `dims` numbers with white space between them."""
     lines = [numbers.strip() for _, _, numbers in records]
     # Arrow is the faster, but is slow to import and takes only single spaces between numbers.
     parsers = (
-        (_parse_with_arrow, _parse_with_numpy) if len(lines) * dims > WORTH_ARROW else (_parse_with_numpy,)
+        [_parse_with_arrow, _parse_with_numpy] if len(lines) * dims > WORTH_ARROW else [_parse_with_numpy]
     )
     for parser in parsers if all(lines) else ():
         with suppress(ValueError):
             if (matrix := parser(lines, dims)).shape == (len(lines), dims):
                 return matrix
     # Going row by row is slow, but finds the line and the cause.
-    return np.array([_checked(path, dims, *record, unit) for record in records], np.float32)
+    return np.array([_checked(path, dims, record, unit) for record in records], np.float32)
 
 
 def _parse_with_numpy(lines: list[bytes], dims: int) -> np.ndarray:
@@ -96,9 +123,8 @@ def _parse_with_arrow(lines: list[bytes], dims: int) -> np.ndarray:
     return np.asarray(table.combine_chunks().to_batches()[0].to_tensor())
 
 
-def _checked(
-    path: Path, dims: int, word: str, number: int, numbers: bytes, unit: str = "line"
-) -> list[float]:
+def _checked(path: Path, dims: int, record: Record, unit: str = "line") -> list[float]:
+    word, number, numbers = record
     fields = numbers.split()
     start = f'{path}, {unit} {number}: the row for "{shorten(word)}"'
     if b"..." in fields or "…".encode() in fields:
@@ -153,10 +179,9 @@ def _count_dims(path: Path, sample: list[Line], promised: int | None) -> int:
 def _records(path: Path, lines: Iterable[Line], dims: int, promised: int | None) -> Iterator[RawRecord]:
     plain_word = PLAIN_WORD.match
     found = number = 0
-    token = numbers = b""
     for number, line in lines:
         if len(line) >= MAX_LINE_BYTES:
-            check_line_length(str(path), number, len(line))
+            raise overlong_line(path, number)
         if match := plain_word(line):
             token, numbers = match[1], line[match.end() :]
         elif line.isspace():
@@ -166,7 +191,7 @@ def _records(path: Path, lines: Iterable[Line], dims: int, promised: int | None)
         found += 1
         # Wanted or not, it may be where a download broke.
         if not numbers.endswith(b"\n") or numbers.isspace():
-            _checked(path, dims, token.decode(errors="replace"), number, numbers)
+            _checked(path, dims, (token.decode(errors="replace"), number, numbers))
         yield token, number, numbers
     check_complete(path, f"line {number}", found, promised)
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from flatwords.io.tables import headings
 
 Kind = Literal["empty", "text", "integer", "decimal", "list"]
+NUMERIC = ("integer", "decimal")
 
 NUMBER = re.compile(r"(?i)[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.ASCII)
 # What libraries print around numbers: np.float32(0.1), tensor(0.1, device='cpu'), c(0.1, 0.2).
@@ -64,6 +65,13 @@ def list_numbers(text: str) -> str:
     return (WRAPPER.sub("", text) if "(" in text else text).replace(", ", " ").translate(LIST_MARKS)
 
 
+def numbers_in(cell: Any) -> list[Any]:
+    """Return the numbers of a list, still as text if it was read so."""
+    import numpy as np  # Every rebuild reads word lists, and must not wait for NumPy.
+
+    return list_numbers(cell).split() if isinstance(cell, str) else np.array(cell, object).ravel().tolist()
+
+
 def kind_of(cell: Any) -> Kind:
     """Tell what a cell holds, whether it was read as text or has a type of its own."""
     if isinstance(cell, list) or getattr(cell, "shape", False):
@@ -80,7 +88,7 @@ def kind_of(cell: Any) -> Kind:
 
 def number_of(cell: Any) -> float:
     """Return the one number that a cell holds, or else NaN."""
-    return float(plain_number(text_of(cell))) if kind_of(cell) in ("integer", "decimal") else math.nan
+    return float(plain_number(text_of(cell))) if kind_of(cell) in NUMERIC else math.nan
 
 
 def column_kind(cells: Iterable[Any]) -> Kind:

@@ -20,8 +20,9 @@ SAMPLE_ROWS = 60
 TITLE_ROWS = 20
 """How far down a header may stand."""
 
-DECLARED = re.compile(r'"?sep=([^"\n])"?\n')
+DECLARED = re.compile(r'\A"?sep=([^"\n])"?\n')
 """Excel's way of naming the separator, on the first line."""
+FENCE = re.compile(r"(?m)^```\w* *$")
 QUOTED_CELL = re.compile(r'(?m)^"(?:[^"]|"")++"$')
 TAB_CELL = re.compile(r'"((?:[^"]|"")++)"\t|([^\t]*)\t')
 SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|[^ \t\n]+')
@@ -112,25 +113,33 @@ def numbers_its_columns(cells: Sequence[str], below: Sequence[str] = ()) -> bool
     return len(numbers) > 3 or (named and (bool(others) or "decimal" in map(kind_of, below)))
 
 
-def find_header(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
-    """Return a heading for each column ("" where there is none), and how many rows stand above the data."""
+def find_header(rows: Sequence[Sequence[str]], header: bool | None = None) -> tuple[list[str], int]:
+    """Return a heading for each column ("" where there is none), and how many rows stand above the data.
+
+    `header` says whether the first row is one, where that is known.
+    """
+    names, start = _likely_header(rows)
+    if header is None or not names:
+        return names, start
+    first = next(at for at, cells in enumerate(rows) if _width(cells))
+    cells = [cell.strip() for cell in rows[first]] if header else []
+    return (cells + [""] * len(names))[: len(names)], first + header
+
+
+def _likely_header(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
     filled = list(islice(((at, cells) for at, cells in enumerate(rows) if _width(cells)), SAMPLE_ROWS))
     if not filled:
         return [], 0
     width = Counter(_width(cells) for _, cells in reversed(filled)).most_common(1)[0][0]
-    data = [
-        at for at, cells in filled if holds_numbers(cells) and not numbers_its_columns(cells, filled[-1][1])
-    ]
+    bottom = filled[-1][1]
+    data = [at for at, cells in filled if holds_numbers(cells) and not numbers_its_columns(cells, bottom)]
     later = [at for at, _ in filled[len(filled) // 2 :]]
     if len(set(data) & set(later)) * 2 < len(later):  # They are only labels such as 3.5.
         data = []
     if data:
         start = min(data[0], filled[0][0] + TITLE_ROWS)
-        above = [
-            (at, cells)
-            for at, cells in filled
-            if at < start and _width(cells) >= max(width - 1, min(width, 2))
-        ]
+        narrowest = max(width - 1, min(width, 2))
+        above = [(at, cells) for at, cells in filled if at < start and _width(cells) >= narrowest]
     else:  # With no numbers to show where the data starts, only a known heading marks a header.
         start = 0
         last = next((at for at, cells in filled if sum(map(bool, cells)) >= min(width, 2)), 0)

@@ -1,14 +1,14 @@
 """Putting one file's rows in step with another's."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.columns import Choices, Column, question, with_role
+from flatwords.io.columns import SHOWN, Choices, Column, question, with_role
 from flatwords.io.matching import closest_tokens
 from flatwords.io.tables import headings
-from flatwords.io.tables.roles import SHOWN
-from flatwords.terminal import shorten
+from flatwords.terminal import listing, shorten
 
 Partners = tuple[int | None, ...]
 
@@ -61,7 +61,7 @@ def join(ours: Sequence[Column], theirs: Sequence[Column], path: Path, choices: 
 def unmatched(path: Path, rows: Partners, names: Column) -> FlatwordsError:
     """The error for rows of ours that a join left without a partner."""
     absent = [name for name, row in zip(names.values, rows, strict=True) if row is None]
-    listed = ", ".join(f'"{shorten(name)}"' for name in absent[:5]) + (", …" if absent[5:] else "")
+    listed = listing((f'"{shorten(name)}"' for name in absent), 5)
     return FlatwordsError(
         f"{path} has no row for {len(absent):,} of the {len(rows):,} rows of the vectors: {listed}. Add the rows, "
         "or plot only those that it has. If its rows are simply in the same order, say so with --column id="
@@ -85,18 +85,13 @@ def _rows_named(names: Sequence[str], key: Column) -> Partners:
 
 def _refuse_out_of_step(ours: Sequence[Column], theirs: Sequence[Column], path: Path) -> None:
     """Labels that repeat are no key, but they still show when two files are in different orders."""
-    for own in ours:
-        for other in theirs:
-            if (
-                own.values != other.values
-                and _are_related(own, other)
-                and set(own.values) == set(other.values)
-            ):
-                raise FlatwordsError(
-                    f'{path} is out of step with the vectors: its column "{other.name}" has their values in '
-                    "other rows, and cannot join them since its values repeat. Remove the repeats, or give both "
-                    'files a column headed "id".'
-                )
+    for own, other in product(ours, theirs):
+        if own.values != other.values and _are_related(own, other) and set(own.values) == set(other.values):
+            raise FlatwordsError(
+                f'{path} is out of step with the vectors: its column "{other.name}" has their values in '
+                "other rows, and cannot join them since its values repeat. Remove the repeats, or give both "
+                'files a column headed "id".'
+            )
 
 
 def _as_options(keys: Iterable[Column]) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from flatwords.errors import FlatwordsError
+from flatwords.errors import FlatwordsError, refusing
 from flatwords.io.tables.cells import text_of
 
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
@@ -37,25 +37,18 @@ def workbook_rows(path: Path, fill_merged: bool = False) -> list[Row]:
     """Return the rows that hold anything. `fill_merged` repeats a merged cell down the rows that it spans."""
     import openpyxl
 
-    try:
+    damaged = f"{path} is damaged, locked with a password or not an Excel workbook. Save it again, or as CSV."
+    with refusing(damaged, zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise FlatwordsError(f"{path} is too large a workbook. Save the sheet that you need as CSV.")
         # The warnings are about styles and extensions, which we never use.
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-            visible = (
-                (sheet.title, _filled_cells(sheet)) for sheet in sheets if sheet.sheet_state == "visible"
-            )
+            visible = ((one.title, _filled_cells(one)) for one in sheets if one.sheet_state == "visible")
             title, cells = next((pair for pair in visible if pair[1]), ("", {}))
             # Only a full load knows of merged cells, and only a read-only one skips the empty ones.
             merged = openpyxl.load_workbook(file)[title].merged_cells.ranges if fill_merged and cells else ()
-    except FlatwordsError:
-        raise
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
-        raise FlatwordsError(
-            f"{path} is damaged, locked with a password or not an Excel workbook. Save it again, or as CSV."
-        ) from error
     for area in merged:
         for line in cells.keys() & range(area.min_row, area.max_row + 1):
             if top := cells.get(area.min_row, {}).get(area.min_col):
@@ -89,6 +82,5 @@ def _typed(cell: Any) -> str:
     if isinstance(cell.value, datetime.datetime):
         return cell.value.isoformat(" ").removesuffix(" 00:00:00")
     text = text_of(cell.value)
-    return (
-        text.zfill(len(cell.number_format)) if text.isdecimal() and set(cell.number_format) == {"0"} else text
-    )
+    padded = text.isdecimal() and set(cell.number_format) == {"0"}
+    return text.zfill(len(cell.number_format)) if padded else text
