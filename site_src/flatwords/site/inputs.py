@@ -13,8 +13,8 @@ from flatwords.resources import PACKAGE, resource
 
 IMAGES = "images"
 SOURCES_PAGE = "figure-sources"
-RENDERING_CODE = ("figures", "site")
-TEXT_CODE = ("catalogues.py", "formatting.py", "languages.py", "messages.py", "reasons.py")
+NOT_RENDERING = {"cli", "privacy", "experiments", "reducers", "metrics"}
+"""The folders of the package that `lint-imports` keeps figures and pages from using."""
 
 
 def chapter_files(report: Report) -> list[Path]:
@@ -64,10 +64,16 @@ def image_files(report: Report) -> dict[str, Path]:
 
 def code_digest() -> str:
     """Hash the code and templates that make pages, and the language in which they are being made."""
-    folders = [resource("templates"), *(PACKAGE / name for name in RENDERING_CODE)]
-    shared = [PACKAGE / name for name in (*TEXT_CODE, "records.py", "pipeline/view.py", "io/catalogue.py")]
-    code = [_files_digest(folder, files_under(folder)) for folder in folders]
-    return digest([*code, _files_digest(PACKAGE, shared), current_language().key])
+    templates = resource("templates")
+    modules = sorted(PACKAGE.rglob("*.py"), key=Path.as_posix)
+    code = [path for path in modules if path.relative_to(PACKAGE).parts[0] not in NOT_RENDERING]
+    return digest(
+        [
+            _files_digest(templates, files_under(templates)),
+            _files_digest(PACKAGE, code),
+            current_language().key,
+        ]
+    )
 
 
 def cache_key(results: Results) -> str:
