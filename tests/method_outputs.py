@@ -26,8 +26,8 @@ from flatwords.io.simlex import analogy_questions, simlex_pairs
 from flatwords.neighbours import make_index
 from flatwords.pipeline.experiments.topic_shares import topic_shares
 from flatwords.pipeline.methods import method_versions, recorded_versions
-from flatwords.pipeline.run import compute_pending
-from flatwords.pipeline.status import load_results
+from flatwords.pipeline.run import run_jobs
+from flatwords.pipeline.status import load_results, pending_jobs
 from flatwords.reducers.flatten import choose_setting
 from flatwords.reducers.registry import REDUCERS
 from flatwords.topics.find import find_topics
@@ -284,7 +284,7 @@ def compute(names):
     with TemporaryDirectory() as folder:
         write_report(Path(folder), tables)
         results = load_results(load_report(Path(folder)), None, remember=False)
-        compute_pending(results)
+        run_jobs(results, pending_jobs(results))
         outputs = {name: json.loads(json.dumps(CASES[name].output(results))) for name in names}
     return {
         name: {"versions": method_versions(name, *CASES[name].rests_on), "output": outputs[name]}

@@ -9,7 +9,7 @@ import pytest
 from flatwords.building import Request, build
 from flatwords.config.report import Report, load_report
 from flatwords.pipeline.plan import blocked_words
-from flatwords.pipeline.run import compute_pending
+from flatwords.pipeline.run import run_jobs
 from flatwords.pipeline.status import load_results, pending_jobs
 from flatwords.site.compose import SOURCE_MARK
 from flatwords.site.map_facts import Maps
@@ -115,7 +115,7 @@ def test_the_core_recomputed_from_the_real_vectors_matches_what_is_committed(com
     }
     report = Report(tmp_path / "content", whole.model_copy(update=core))
     fresh = load_results(report, real_data)
-    assert len(compute_pending(fresh)) == len(fresh.plan.jobs) > 100
+    assert len(run_jobs(fresh, pending_jobs(fresh))) == len(fresh.plan.jobs) > 100
     assert fresh.plan.jobs.keys() <= committed.plan.jobs.keys()
     assert_replicates(fresh)
     before, after = (Maps(results.maps("everyday"), results).rows() for results in (committed, fresh))

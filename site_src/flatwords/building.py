@@ -10,9 +10,11 @@ from flatwords.config.report import Report, Settings, load_report
 from flatwords.config.validation import validate
 from flatwords.errors import raise_problems
 from flatwords.files import digest
-from flatwords.pipeline import run
 from flatwords.pipeline.jobs import Job
+from flatwords.pipeline.obtain import obtain_sources
+from flatwords.pipeline.progress import shown_if_slow
 from flatwords.pipeline.status import load_results, missing_jobs, pending_jobs, unused_files, why_pending
+from flatwords.pipeline.tidy import prune, tidy
 from flatwords.pipeline.view import Results
 from flatwords.privacy.allowed import allow_list_refreshed
 from flatwords.privacy.upgrade import upgrade_copies
@@ -58,7 +60,8 @@ def _build(request: Request) -> Outcome:
     output = request.output.resolve()
     with _one_build_at_a_time(report.content.resolve(), output):
         claim(output, report.content)
-        results = load_results(report, request.data)
+        with shown_if_slow("Checking the sources and the saved results"):
+            results = load_results(report, request.data)
         correct_old_chapters(results)
         results = upgrade_copies(results, request.data)
         site = _site_settings(results.report, request)
@@ -71,18 +74,22 @@ def _build(request: Request) -> Outcome:
                 from flatwords.withdrawn_words import refuse_withdrawn_words
 
                 refuse_withdrawn_words(results)
-            results = run.obtain_sources(results, request.fresh)
-            computed = run.compute_pending(results, request.fresh)
-        set_aside = run.tidy(results)
+            results = obtain_sources(results, request.fresh)
+            if pending := pending_jobs(results, request.fresh):
+                from flatwords.pipeline.run import run_jobs  # Loads NumPy, which other builds do without.
+
+                computed = run_jobs(results, pending, request.fresh)
+        set_aside = tidy(results)
         inputs = site_inputs(results, site)
         files = None
         if why_behind(output, inputs):
             from flatwords.site.site import make_site
 
-            files = make_site(results, site)
-            publish(output, files, inputs)
+            with shown_if_slow("Making the pages"):
+                files = make_site(results, site)
+                publish(output, files, inputs)
             forget_old()
-        return Outcome(results, computed, set_aside, run.prune(results) if request.prune else 0, files)
+        return Outcome(results, computed, set_aside, prune(results) if request.prune else 0, files)
 
 
 def check(request: Request) -> list[str]:

@@ -97,6 +97,11 @@ class Job:
     needs: tuple[str, ...] = ()
     """The keys of the results that it reads. For a map, the points come first."""
 
+    @property
+    def pick(self) -> Pick | None:
+        """The rows that it works on, unless it reads only other results or chooses rows itself."""
+        return None if isinstance(self.task, ExperimentTask | PlacementsTask) else self.task.pick
+
 
 @dataclass(frozen=True)
 class PlannedMap:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 LOG_SECONDS = 10
 """Where there is no terminal to draw a bar on, a long step prints a line this often."""
+QUIET_SECONDS = 2
 COMPILING = "A method's first run after installing also compiles it, which can take a minute or two."
 
 
@@ -31,6 +32,27 @@ def step_progress() -> Iterator[Callable[[str, int, int], None]]:
     """Yield a function to call with a step's name, and how much of how much is done. A total of 0 is unknown."""
     with _bars() as (_, show):
         yield show
+
+
+@contextmanager
+def shown_if_slow(step: str) -> Iterator[None]:
+    """Name the enclosed step once it has lasted QUIET_SECONDS, so that no wait is silent."""
+    ended = threading.Event()
+
+    def watch() -> None:
+        if not ended.wait(QUIET_SECONDS):
+            with step_progress() as show:
+                show(step, 0, 0)
+                while not ended.wait(1):
+                    show(step, 0, 0)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        watcher.join()
 
 
 @contextmanager

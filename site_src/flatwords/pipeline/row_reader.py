@@ -29,8 +29,6 @@ class RowReader:
 
     report: Report
     sources: Mapping[str, SourceStatus]
-    embeds: bool = True
-    """With this off, texts are read quickly, and have no real vectors."""
 
     def status(self, space: str) -> SourceStatus:
         """Return a space's source, with the reading that report.toml gives for it."""
@@ -69,7 +67,7 @@ class RowReader:
 
     def plotted(self, pick: Pick) -> Selection:
         """Return the rows of a map, with their vectors."""
-        return self.with_vectors(pick, self.picked(pick)) if self.embeds else self.picked(pick)
+        return self.with_vectors(pick, self.picked(pick))
 
     def picked(self, pick: Pick) -> Selection:
         """Read the rows of a map, or say why there are too few to draw one. Texts are not yet embedded."""

@@ -1,6 +1,5 @@
-"""Bringing a report's results up to date: obtain the sources, compute what is pending, and tidy the files."""
+"""Running the pending jobs: in which order, in which process, and on which rows."""
 
-import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -8,22 +7,15 @@ from itertools import chain
 from time import perf_counter
 from typing import Any
 
-from flatwords.errors import FlatwordsError, raise_problems
+from flatwords.errors import FlatwordsError
+from flatwords.io.selection import Selection
 from flatwords.pipeline import store
-from flatwords.pipeline.experiment_code import how_to_supply, record_code
-from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, OwnMapTask, Pick, PlacementsTask, PointsTask
-from flatwords.pipeline.progress import progress
-from flatwords.pipeline.sources import obtain, record_sources
-from flatwords.pipeline.status import (
-    absent_code,
-    absent_sources,
-    missing_jobs,
-    pending_jobs,
-    results_for,
-    unused_files,
-    why_pending,
-)
+from flatwords.pipeline.jobs import ExperimentTask, Job, MapTask, OwnMapTask, Pick, PointsTask
+from flatwords.pipeline.progress import progress, shown_if_slow
+from flatwords.pipeline.row_reader import RowReader
+from flatwords.pipeline.site_size import site_bytes, size_warning
 from flatwords.pipeline.view import Results
+from flatwords.pipeline.workers import run_parallel, worker_count
 from flatwords.records import EXACT_ROWS
 from flatwords.reducers.registry import REDUCERS
 
@@ -33,61 +25,24 @@ Finished = tuple[Job, store.Saved, float]
 """A job, its result, and the seconds that it took."""
 
 
-def obtain_sources(results: Results, fresh: bool = False) -> Results:
-    """Fetch the absent sources that missing results need, or raise an error that says how to supply them.
-
-    With `fresh`, others are fetched too if they can be, except where an extract is on record.
-    """
-    failures: dict[str, str] = {}
-    while True:
-        _require_code(results)
-        needed = [name for job in pending_jobs(results) for name in absent_sources(results, job)]
-        if fresh:
-            others = (name for job in results.plan.jobs.values() for name in absent_sources(results, job))
-            needed += [name for name in others if not results.sources[name].extract]
-        if not (name := next((name for name in needed if name not in failures), None)):
-            break
-        try:
-            found = obtain(results.sources[name])
-        except FlatwordsError as error:
-            failures[name] = str(error)
-        else:
-            # What arrives may differ from what was recorded, which changes keys.
-            results = results_for(results.report, {**results.sources, name: found})
-    problems = []
-    for name, failure in failures.items():
-        if waiting := [job for job in missing_jobs(results) or pending_jobs(results) if name in job.sources]:
-            others_too = f", and {len(waiting) - 1:,} more will need it too" if len(waiting) > 1 else ""
-            problems.append(f"{failure} It is needed because {why_pending(results, waiting[0])}{others_too}.")
-    raise_problems(problems)
-    return results
-
-
-def _require_code(results: Results) -> None:
-    report = results.report
-    raise_problems(
-        [
-            f"{report.path}: [experiments.{job.task.name}] has no saved result for its present inputs and settings. "
-            + how_to_supply(report, job.task.code)
-            for job in pending_jobs(results)
-            if isinstance(job.task, ExperimentTask) and absent_code(job)
-        ]
-    )
-
-
-def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
+def run_jobs(results: Results, pending: list[Job], fresh: bool = False) -> list[Job]:
     """Run the pending jobs, stage by stage, and return those that ran.
 
     Each result is written, and added to `results.saved`, as soon as it is finished.
     """
-    if not (pending := pending_jobs(results, fresh)):
-        return []
-    # joblib loads NumPy, which a build with nothing to compute does without.
-    from flatwords.pipeline.workers import run_parallel, worker_count
-
     workers, computed = min(worker_count(), len(pending)), []
-    # Before the bar below, since embedding texts shows a bar of its own.
-    call_for, large = _call_maker(results, pending, fresh)
+    reader = RowReader(results.report, results.sources)
+    rows, judged_words = _read_rows(results, pending, reader), cache(reader.judged_words)
+    large = {job.key for job in pending if job.pick and len(rows[job.pick].words) > EXACT_ROWS}
+    large |= {job.key for job in pending if large & set(job.needs)}
+
+    def call_for(job: Job) -> Callable[[], Finished]:
+        task, needed = job.task, {key: results.saved[key] for key in job.needs}
+        previous = None if fresh else results.saved.get(job.key)
+        learns = isinstance(task, MapTask) and REDUCERS[task.reducer].learns_from_pairs
+        rated_words = judged_words(job.pick.space) if job.pick and learns else None
+        return partial(_timed, job, reader, needed, previous, job.pick and rows[job.pick], rated_words)
+
     with progress(len(pending)) as tell:
         for stage in _stages(pending):
             # A result that was in doubt only through its inputs stands if those came out as before.
@@ -110,39 +65,23 @@ def compute_pending(results: Results, fresh: bool = False) -> list[Job]:
     return computed
 
 
-def tidy(results: Results) -> int:
-    """Leave exactly the planned results in content/results/, and return how many others were moved out."""
-    report = results.report
-    for key, job in results.plan.jobs.items():
-        saved, path = results.saved[key], store.job_path(report, job)
-        if saved.path is None:
-            store.save(report, job, saved)
-        elif saved.path != path:
-            store.move(saved.path, path)
-    folders = store.unused_folder(report), store.results_folder(report)
-    for key, path in (file for folder in folders for file in store.saved_files(folder)):
-        if key in results.plan.jobs and path != store.job_path(report, results.plan.jobs[key]):
-            # An earlier version of a result, under an earlier name or set aside.
-            set_aside = not path.is_relative_to(store.results_folder(report))
-            for file in (path, *(store.parts_of(path) if set_aside else ())):
-                file.unlink()
-    unused = unused_files(results)
-    for path in unused:
-        store.move(path, store.unused_folder(report, create=True) / path.parent.name / path.name)
-    store.remove_leftovers(report, results.saved)
-    # Last, so that a build which dies on a new source leaves the old source's results usable.
-    record_sources(report, results.sources)
-    record_code(report, results.plan.experiment_code.values())
-    return len(unused)
-
-
-def prune(results: Results) -> int:
-    """Delete the unused results, and return how many there were."""
-    folder = store.unused_folder(results.report)
-    count = len(store.saved_files(folder))
-    if folder.exists():
-        shutil.rmtree(folder)
-    return count
+def _read_rows(results: Results, jobs: list[Job], reader: RowReader) -> dict[Pick, Selection]:
+    """Read each set of rows once. Whatever is wrong with them is said before any text is embedded."""
+    with shown_if_slow("Reading the rows"):
+        picked = {pick: reader.picked(pick) for pick in dict.fromkeys(job.pick for job in jobs) if pick}
+    planned = [one.points for study in results.plan.studies.values() for one in study]
+    estimate = 0
+    for job in jobs:
+        if isinstance(job.task, PointsTask):
+            estimate += site_bytes(picked[job.task.pick], planned.count(job.key))
+        elif isinstance(job.task, MapTask):
+            for word in set(job.task.positive).difference(picked[job.task.pick].words):
+                raise FlatwordsError(
+                    f'{results.report.path}: "positive" names "{word}", which is not plotted. Name another.'
+                )
+    if warning := size_warning(estimate):
+        print(warning, flush=True)
+    return {pick: reader.with_vectors(pick, picked.pop(pick)) for pick in list(picked)}
 
 
 def _stages(jobs: list[Job]) -> list[list[Job]]:
@@ -168,60 +107,6 @@ def _stages(jobs: list[Job]) -> list[list[Job]]:
     return [sorted(stages[depth], key=order) for depth in sorted(stages)]
 
 
-def _call_maker(
-    results: Results, jobs: list[Job], fresh: bool
-) -> tuple[Callable[[Job], Callable[[], Finished]], set[str]]:
-    """Return a function that binds a job to its inputs, and the keys of the jobs on large maps.
-
-    Each set of rows is read once, here and not in a worker.
-    """
-    from flatwords.pipeline.row_reader import RowReader
-
-    reader = RowReader(results.report, results.sources)
-    plotted, judged_words = cache(reader.plotted), cache(reader.judged_words)
-    _warn_of_size(results, jobs, plotted, replace(reader, embeds=False).plotted)
-    large = {
-        job.key
-        for job in jobs
-        if not isinstance(job.task, ExperimentTask | PlacementsTask)
-        and len(plotted(job.task.pick).words) > EXACT_ROWS
-    }
-    large |= {job.key for job in jobs if large & set(job.needs)}
-
-    def call_for(job: Job) -> Callable[[], Finished]:
-        task, needed = job.task, {key: results.saved[key] for key in job.needs}
-        previous = None if fresh else results.saved.get(job.key)
-        if isinstance(task, ExperimentTask | PlacementsTask):
-            return partial(_timed, job, reader, needed, previous, None, None)
-        for word in (
-            set(task.positive).difference(plotted(task.pick).words) if isinstance(task, MapTask) else ()
-        ):
-            raise FlatwordsError(
-                f'{results.report.path}: "positive" names "{word}", which is not plotted. Name another.'
-            )
-        learns = isinstance(task, MapTask) and REDUCERS[task.reducer].learns_from_pairs
-        rated_words = judged_words(task.pick.space) if learns else None
-        return partial(_timed, job, reader, needed, previous, plotted(task.pick), rated_words)
-
-    return call_for, large
-
-
-def _warn_of_size(
-    results: Results, jobs: list[Job], plotted: Callable[[Pick], Any], unembedded: Callable[[Pick], Any]
-) -> None:
-    """Warn of a site that would be too large to publish. Texts are read without vectors, to warn before embedding."""
-    from flatwords.pipeline.site_size import site_bytes, size_warning
-
-    estimate = 0
-    for job in jobs:
-        if isinstance(job.task, PointsTask):
-            read = unembedded if results.report.settings.spaces[job.task.pick.space].model else plotted
-            maps = sum(one.points == job.key for study in results.plan.studies.values() for one in study)
-            estimate += site_bytes(read(job.task.pick), maps)
-    if warning := size_warning(estimate):
-        print(warning, flush=True)
-
-
 # These two run in the workers. They import late, so that the build itself never waits for the mathematics to load.
 
 
@@ -231,7 +116,7 @@ def _load_libraries() -> None:
 
 
 def _timed(job: Job, *inputs: Any) -> Finished:
-    from flatwords.pipeline.tasks import compute
+    from flatwords.pipeline.tasks import compute_result
 
     started = perf_counter()
-    return job, compute(job, *inputs), perf_counter() - started
+    return job, compute_result(job, *inputs), perf_counter() - started

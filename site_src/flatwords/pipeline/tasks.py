@@ -64,7 +64,7 @@ PART_BYTES = 100_000
 _last_index: dict[str, NeighbourIndex] = {}
 
 
-def compute(
+def compute_result(
     job: Job,
     reader: RowReader,
     needed: Mapping[str, Saved],
