@@ -40,8 +40,8 @@ def test_a_new_way_to_score_rescores_the_saved_coordinates(built, monkeypatch, m
     monkeypatch.setattr("flatwords.metrics.scores.ALL_PAIRS_LIMIT", 20)
     monkeypatch.setattr(flatten, "flatten", lambda *_: pytest.fail("a reducer ran"))
     with monkeypatch.context() as patch:
-        plotted = RowReader.plotted
-        patch.setattr(RowReader, "plotted", lambda *given: replace(plotted(*given), skipped={"new": 1}))
+        picked = RowReader.picked
+        patch.setattr(RowReader, "picked", lambda *given: replace(picked(*given), skipped={"new": 1}))
         assert "out of date" in " ".join(check(request(built)))
         assert len(computed(built)) == len(before) + 3
     after = saved_maps(built)
@@ -57,14 +57,14 @@ def test_points_that_come_out_the_same_cost_no_map(built, monkeypatch):
 
 
 def test_maps_are_redrawn_if_a_new_version_reads_other_vectors(built, monkeypatch):
-    before, plotted = coordinates(built), RowReader.plotted
+    before, picked = coordinates(built), RowReader.picked
 
     def reversed_rows(*given):
-        rows = plotted(*given)
+        rows = picked(*given)
         return replace(rows, matrix=rows.matrix[::-1])
 
     raise_version(monkeypatch, "points")
-    monkeypatch.setattr(RowReader, "plotted", reversed_rows)
+    monkeypatch.setattr(RowReader, "picked", reversed_rows)
     computed(built)
     name = "main.one.pca.2d.seed-0"
     assert np.abs(coordinates(built)[name]) == pytest.approx(np.abs(before[name][::-1]), abs=1e-3)

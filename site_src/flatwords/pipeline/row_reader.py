@@ -65,10 +65,6 @@ class RowReader:
         assert status.files
         return status.source, status.files
 
-    def plotted(self, pick: Pick) -> Selection:
-        """Return the rows of a map, with their vectors."""
-        return self.with_vectors(pick, self.picked(pick))
-
     def picked(self, pick: Pick) -> Selection:
         """Read the rows of a map, or say why there are too few to draw one. Texts are not yet embedded."""
         selection = self._select(pick.space, pick.words)
