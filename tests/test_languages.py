@@ -12,13 +12,12 @@ from hypothesis import strategies as st
 from flatwords import formatting
 from flatwords.building import check
 from flatwords.catalogues import flattened, problems_in
-from flatwords.config.report import Settings, Study, load_report
+from flatwords.config.report import Settings, Study
 from flatwords.errors import FlatwordsError
 from flatwords.figures.draw import draw_figure
 from flatwords.io.catalogue import CATALOGUE
 from flatwords.languages import Language, english, load_language, using
 from flatwords.messages import message, stock
-from flatwords.privacy.allowed import authored_files
 from flatwords.reducers.registry import REDUCERS
 from support.reports import ROOT, edit, request
 from support.starter import built_pages
@@ -146,11 +145,15 @@ def test_a_mistake_in_an_authors_messages_is_explained(text, complaint, tmp_path
         load_language("de", tmp_path)
 
 
+EMPTY_BLOCK = "# BEGIN Flatwords\n# END Flatwords\n"
+
+
 def test_a_reworded_message_is_staged_rebuilt_and_stays_text(built):
     path = write_messages(built / "content", "en", 'page.licences = "<b>Thanks</b> & more"')
-    assert path in set(authored_files(load_report(built)))
+    (built / ".gitignore").write_text(EMPTY_BLOCK)
     assert check(request(built))[0].startswith("the messages changed")
     assert "<b>Thanks</b> & more" in built_pages(built)["index"]
+    assert "!/content/messages/en.toml\n" in (built / ".gitignore").read_text()
     path.unlink()
     assert "Software licences" in built_pages(built)["index"]
 
@@ -161,10 +164,11 @@ def test_the_manuals_language_is_used_and_what_it_lacks_is_listed(built, capsys)
     set_language(built, "fr")
     write_messages(built / "content", "fr", french)
     stray = write_messages(built / "content", "de", recipe)
+    (built / ".gitignore").write_text(EMPTY_BLOCK)
     page, said = built_pages(built)["index"], capsys.readouterr().out
     assert "Sommaire" in page and "Software licences" in page and re.search(r"keeps \d+ %", page)
     assert "Shown in English" in said and f"{stray} is not used" in said
-    assert stray not in set(authored_files(load_report(built)))
+    assert re.findall(r"messages/(\w+)\.toml", (built / ".gitignore").read_text()) == ["fr"]
     listed = flattened(tomllib.loads((built / ".flatwords/untranslated.toml").read_text(encoding="utf-8")))
     assert listed["sources.maps"] == english()["sources.maps"] and "page.contents" not in listed
 

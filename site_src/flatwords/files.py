@@ -23,6 +23,13 @@ def json_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
+def toml_text(value: str | list[str] | dict[str, str]) -> str:
+    """Write a value for a TOML file. JSON's strings and lists will do, but for one character that JSON lets stand."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {toml_text(text)}' for key, text in value.items())} }}"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
 def digest(value: Any) -> str:
     """Return the SHA-256 of bytes, or of any value that JSON can hold."""
     return hashlib.sha256(value if isinstance(value, bytes) else json_text(value).encode()).hexdigest()

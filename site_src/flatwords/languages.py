@@ -68,7 +68,7 @@ class Language:
     @cached_property
     def direction(self) -> str:
         """The direction of its text, "ltr" or "rtl"."""
-        return str(self.locale.text_direction)
+        return "ltr" if self.tag == "en" else str(self.locale.text_direction)  # Spares `new` loading Babel.
 
     @cached_property
     def numbers(self) -> dict[str, Any]:

@@ -1,10 +1,21 @@
-"""Text for messages: commands to paste, and quotations from a file."""
+"""Text for the terminal: counts, commands to paste, and quotations from a file."""
 
 import os
 import shlex
 import subprocess
 from collections.abc import Iterable
 from itertools import islice
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print lines that hold a file's words, which must not be able to send commands to the terminal."""
+    for line in lines:
+        print("".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in line), flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    """Write "1 map" or "2 maps"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def pasteable(*words: str) -> str:

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flatwords.cli.starter import render
 from flatwords.config.report import load_report
+from flatwords.files import toml_text
 from flatwords.io.layouts import read_layout
 from flatwords.io.wordlist import read_word_list
 from support.reports import renames_failing, run_python, snapshot, write_vectors
@@ -155,7 +155,7 @@ def test_it_can_be_run_again_wherever_the_disk_fills():
 
 @given(st.text([*map(chr, range(256)), "\u2028", "\ufeff", "🙂"], min_size=20))
 def test_any_text_survives_quoting(text):
-    assert tomllib.loads(f"key = {render._toml_value(text)}") == {"key": text}
+    assert tomllib.loads(f"key = {toml_text(text)}") == {"key": text}
 
 
 def test_the_authors_text_cannot_add_settings():

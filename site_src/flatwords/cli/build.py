@@ -2,16 +2,16 @@
 
 import argparse
 import os
+from dataclasses import fields
 from pathlib import Path
 
+from flatwords.cli.options import add_report_folder
 from flatwords.errors import FlatwordsError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the report's folder and the options."""
-    parser.add_argument(
-        "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the report (default: here)"
-    )
+    add_report_folder(parser)
     add_options(parser)
 
 
@@ -47,16 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
     from flatwords.cli.summary import build_and_summarise
 
     _refuse_contradictions(arguments)
-    output = arguments.output or arguments.folder / "output"
-    request = Request(
-        arguments.folder,
-        output,
-        arguments.data,
-        arguments.fresh,
-        arguments.prune,
-        arguments.saved_only,
-        arguments.site_url,
-    )
+    arguments.output = arguments.output or arguments.folder / "output"
+    request = Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
     if arguments.check:
         reasons = check(request)
         print(

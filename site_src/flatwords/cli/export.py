@@ -3,14 +3,14 @@
 import argparse
 from pathlib import Path
 
+from flatwords.cli.options import add_report_folder
 from flatwords.errors import FlatwordsError
+from flatwords.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the report's folder and the options."""
-    parser.add_argument(
-        "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the report (default: here)"
-    )
+    add_report_folder(parser)
     parser.add_argument(
         "--figure", metavar="ID", help="the figure's id, or PAGE/ID (default: the report's first map)"
     )
@@ -21,7 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Export a figure from a report's saved results, and return the exit status."""
-    from flatwords.cli.remarks import say
     from flatwords.config.report import load_report
     from flatwords.pipeline.status import load_results, missing_jobs
     from flatwords.site.export import export_figure

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from flatwords.cli.options import add_table_options
-from flatwords.terminal import shorten
+from flatwords.terminal import say, shorten
 
 ORDER = {True: "most frequent first", False: "not by frequency", None: "cannot be told from the file"}
 
@@ -27,7 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print what the source holds."""
-    from flatwords.cli.remarks import say
     from flatwords.io.columns import parse_choices
     from flatwords.io.settled_roles import refuse_unused
     from flatwords.io.sources import describe_files, fetch_files, find_files, resolve_source

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flatwords.cli.options import add_table_options
 from flatwords.errors import FlatwordsError
-from flatwords.terminal import pasteable
+from flatwords.terminal import pasteable, say
 
 NOUNS = ("word", "sentence", "text", "answer", "document", "product", "data point")
 
@@ -74,41 +74,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Check the author's files against each other, and write a report on them."""
-    from flatwords.cli.remarks import say
-    from flatwords.cli.starter.materials import gather, texts_source, vector_sources
-    from flatwords.cli.starter.render import Metadata, starter_files
+    from flatwords.cli.starter.materials import gather
+    from flatwords.cli.starter.render import starter_files
     from flatwords.cli.starter.write import refuse_existing_report, write_new
-    from flatwords.io.columns import parse_choices
+    from flatwords.languages import load_language, using
 
-    _refuse_contradictions(arguments)
+    _refuse_bad_options(arguments)
     folder = arguments.folder
     refuse_existing_report(folder)
-    metadata = Metadata(
-        arguments.title, arguments.author, arguments.language, arguments.noun, arguments.publish_vectors
-    )
-    if arguments.texts:
-        sources = [texts_source(arguments.texts, arguments.model, arguments.language)]
-    else:
-        sources = vector_sources(arguments.vectors or ["wikitext"], arguments.labels)
-    materials = gather(
-        sources,
-        words=arguments.words,
-        top=arguments.top,
-        coords=arguments.coords,
-        data=arguments.data,
-        choices=parse_choices(arguments.column),
-        encoding=arguments.encoding,
-        metric=arguments.metric,
-    )
-    if (source := sources[0]).model:
-        from flatwords.embed.readability import check_readable
-
-        # The test is a rule of thumb, so it refuses only a model that the author did not choose.
-        texts = materials.selections[0].texts or []
-        materials.remarks += check_readable(texts, source.model, source.title, refuse=not arguments.model)
-    private = [path for model in materials.models for path in (model.source.path, *model.files) if path]
+    materials = gather(arguments)
+    with using(load_language(arguments.language or "en")):
+        files = starter_files(materials, arguments)
     copied = [path for path in (arguments.words, arguments.coords) if path]
-    notes = write_new(folder, starter_files(folder, materials, metadata), private, copied)
+    notes = write_new(folder, files, materials.source_files, copied)
     build = ["flatwords", "build", str(folder), *(["--data", str(arguments.data)] if arguments.data else [])]
     say(
         [
@@ -122,7 +100,19 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _refuse_contradictions(arguments: argparse.Namespace) -> None:
+def _refuse_bad_options(arguments: argparse.Namespace) -> None:
+    from flatwords.records import FEWEST_WORDS, MAX_WORDS
+
+    if arguments.language:  # Loading the validator would add a third to the command's time.
+        from flatwords.config.report import Settings
+        from flatwords.config.validation import validate
+
+        validate(Settings, {"language": arguments.language}, "--language")
+    if arguments.top is not None and not FEWEST_WORDS <= arguments.top <= MAX_WORDS:
+        raise FlatwordsError(
+            f"--top is {arguments.top:,}, but a map needs at least {FEWEST_WORDS} rows "
+            f"and holds at most {MAX_WORDS:,}. Give a number in between."
+        )
     if arguments.words and arguments.top is not None:
         raise FlatwordsError("--words and --top each choose what to plot. Leave one out.")
     if arguments.texts and (arguments.vectors or arguments.labels):

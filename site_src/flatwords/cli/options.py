@@ -1,6 +1,14 @@
 """Options that several commands share."""
 
 import argparse
+from pathlib import Path
+
+
+def add_report_folder(parser: argparse.ArgumentParser) -> None:
+    """Declare the argument that names an existing report."""
+    parser.add_argument(
+        "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="the report (default: here)"
+    )
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:

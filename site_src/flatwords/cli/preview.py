@@ -5,7 +5,6 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -14,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from flatwords.files import digest, files_under, json_text, read_text
 from flatwords.resources import resource
+from flatwords.site.publish import published_files
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORTS = range(8000, 8010)
@@ -27,14 +27,6 @@ NO_SITE_YET = (
 _TYPES = mimetypes.MimeTypes()
 
 
-@dataclass(frozen=True)
-class _Site:
-    """Held in memory, so that no request can reach another file, or hold one open while a build replaces it."""
-
-    files: dict[str, bytes] = field(default_factory=dict)
-    version: str = ""
-
-
 class Preview(ThreadingTCPServer):
     """A server for the last site that built, and for the error of any build since."""
 
@@ -42,7 +34,8 @@ class Preview(ThreadingTCPServer):
     # On Windows this option would let two servers take one port.
     allow_reuse_address = os.name != "nt"
     request_queue_size = 64
-    site = _Site()
+    site: tuple[dict[str, bytes], str] = {}, ""
+    """Its files and its version. They are in memory, so that no request can reach another file, or hold one open."""
     problem = ""
 
     @property
@@ -58,8 +51,7 @@ class Preview(ThreadingTCPServer):
     def show(self, output: Path) -> None:
         """Serve the site in a folder from now on."""
         files = {path.relative_to(output).as_posix(): path.read_bytes() for path in files_under(output)}
-        self.site = _Site(files, digest({name: digest(content) for name, content in files.items()}))
-        self.problem = ""
+        self.site, self.problem = (files, digest(published_files(output))), ""
 
 
 @contextmanager
@@ -88,20 +80,20 @@ class _Handler(BaseHTTPRequestHandler):
         if self.headers.get("Host", "").lower().partition(":")[0] not in (LOOPBACK, "localhost"):
             self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.address} instead")
             return
-        site, path = self.server.site, unquote(urlsplit(self.path).path)
-        name = path.removeprefix("/") or "index.html"
-        if path == STATE_PATH:
-            state = json_text({"version": site.version, "problem": self.server.problem})
-            self._answer(HTTPStatus.OK, "state.json", state.encode(errors="replace"), site)
-        elif name in site.files:
-            self._answer(HTTPStatus.OK, name, site.files[name], site)
+        (files, version), status = self.server.site, HTTPStatus.OK
+        name = unquote(urlsplit(self.path).path).removeprefix("/") or "index.html"
+        if f"/{name}" == STATE_PATH:
+            state = json_text({"version": version, "problem": self.server.problem})
+            name, content = "state.json", state.encode(errors="replace")
+        elif name in files:
+            content = files[name]
         else:
-            status = HTTPStatus.NOT_FOUND if site.files else HTTPStatus.OK
-            self._answer(status, "404.html", site.files.get("404.html", NO_SITE_YET), site)
-
-    def _answer(self, status: HTTPStatus, name: str, content: bytes, site: _Site) -> None:
+            status = HTTPStatus.NOT_FOUND if files else HTTPStatus.OK
+            name, content = "404.html", files.get("404.html", NO_SITE_YET)
         if name.endswith(".html"):
-            content = _with_reloader(content, site.version)
+            code = read_text(resource("templates/serve/reload.js"))
+            script = f'<script data-state="{STATE_PATH}" data-version="{version}">{code}</script>'
+            content = content.replace(b"</body>", script.encode() + b"</body>", 1)
         self.send_response(status)
         self.send_header("Content-Type", _TYPES.guess_type(name)[0] or "application/octet-stream")
         self.send_header("Content-Length", str(len(content)))
@@ -112,9 +104,3 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: object) -> None:
         """The terminal is for the build's messages."""
-
-
-def _with_reloader(page: bytes, version: str) -> bytes:
-    code = read_text(resource("templates/serve/reload.js"))
-    script = f'<script data-state="{STATE_PATH}" data-version="{version}">{code}</script>'
-    return page.replace(b"</body>", script.encode() + b"</body>", 1)

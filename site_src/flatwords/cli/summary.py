@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from time import perf_counter
 
 from flatwords.building import Outcome, Request, build
-from flatwords.cli.remarks import on_list, on_picking, say
+from flatwords.cli.remarks import on_list, on_picking
 from flatwords.cli.untranslated import on_language
 from flatwords.pipeline.jobs import MapTask, PointsTask, TopicsTask
 from flatwords.pipeline.plan import word_list
 from flatwords.pipeline.sources import source_name, space_title
 from flatwords.pipeline.store import unused_folder
+from flatwords.terminal import counted, say
 
 WHY_NO_TOPICS = {
     "too_few": "there are too few rows",
@@ -92,11 +93,11 @@ def _on_results(outcome: Outcome, request: Request) -> Iterator[str]:
     computed = {job.key for job in outcome.computed}
     reused = [job for key, job in results.plan.jobs.items() if key not in computed]
     if request.fresh and reused:
-        yield f"Kept {_counted(len(reused), 'valid result')}, since a source could not be had:"
+        yield f"Kept {counted(len(reused), 'valid result')}, since a source could not be had:"
         yield from (f"  {job.name}" for job in reused)
     if older := results.older():
         yield (
-            f"Kept {_counted(len(older), 'result')} from older methods. "
+            f"Kept {counted(len(older), 'result')} from older methods. "
             "A build with their sources, and the code of every experiment, brings them up to date."
         )
     counts = [f"{len(computed)} computed", f"{len(reused)} reused"]
@@ -112,18 +113,14 @@ def _on_results(outcome: Outcome, request: Request) -> Iterator[str]:
 def _what_is_public(outcome: Outcome) -> str:
     results = outcome.results
     made = Counter(name.rpartition("/")[0] for name in outcome.files or ())
-    maps = _counted(sum(map(len, results.plan.studies.values())), "map")
+    maps = counted(sum(map(len, results.plan.studies.values())), "map")
     shown = ["its text", f"{maps} with rows, scores and neighbour lists"]
     if any(one.model or "text" in (one.columns or ()) for one in results.report.settings.spaces.values()):
         shown.append("every plotted text in full")
     if made["data/experiments"]:
-        shown.append(f"the results of {_counted(made['data/experiments'], 'experiment')}")
+        shown.append(f"the results of {counted(made['data/experiments'], 'experiment')}")
     spaces = ", ".join(dict.fromkeys(space_title(results.report, space) for _, space in results.plan.vectors))
     vectors = (
         f"So will the plotted words' vectors from {spaces}." if spaces else "No table of vectors is included."
     )
     return f"Once you publish the site, these will be public: {'; '.join(shown)}. {vectors}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

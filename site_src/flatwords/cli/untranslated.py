@@ -1,11 +1,9 @@
 """Telling an author which of their pages' messages are still in English."""
 
-import json
 from collections.abc import Iterator
 
-from flatwords.catalogues import Entry
 from flatwords.config.report import Report
-from flatwords.files import files_under, private_folder, write_whole
+from flatwords.files import files_under, private_folder, toml_text, write_whole
 from flatwords.languages import MESSAGES, english, load_language, message_files
 
 MOST_LISTED = 12
@@ -22,17 +20,11 @@ def on_language(report: Report) -> Iterator[str]:
     if not (missing := load_language(tag, report.content).missing):
         return
     listing = private_folder(report.content.parent) / "untranslated.toml"
-    write_whole(listing, "".join(f"{_key(key)} = {_value(english()[key])}\n" for key in missing))
+    write_whole(listing, "".join(f"{_key(key)} = {toml_text(english()[key])}\n" for key in missing))
     more = f", and {len(missing) - MOST_LISTED} more" if len(missing) > MOST_LISTED else ""
     yield f'Shown in English, for want of a message in "{tag}": {", ".join(missing[:MOST_LISTED])}{more}.'
     yield f"Copy them from {listing} into {own}, and translate them there."
 
 
 def _key(key: str) -> str:
-    return ".".join(json.dumps(part) if " " in part else part for part in key.split("."))
-
-
-def _value(entry: Entry) -> str:
-    if isinstance(entry, str):
-        return json.dumps(entry, ensure_ascii=False)
-    return f"{{ {', '.join(f'{form} = {_value(text)}' for form, text in entry.items())} }}"
+    return ".".join(toml_text(part) if " " in part else part for part in key.split("."))

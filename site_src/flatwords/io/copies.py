@@ -3,9 +3,18 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from flatwords.io.columns import is_numbered
 from flatwords.io.wordlist import WordList
+
+if TYPE_CHECKING:
+    from flatwords.io.selection import Selection
+
+
+def by_row_numbers(listed: WordList, found: "Selection") -> WordList:
+    """Restate a list by the numbers of the rows that it picked, so that it holds no id."""
+    return WordList(tuple(found.words), tuple(found.groups) if listed.groups and found.groups else None)
 
 
 def list_copy(listed: WordList) -> bytes:

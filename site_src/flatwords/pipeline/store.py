@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from isal import isal_zlib
+
 from flatwords.config.report import Report
 from flatwords.errors import FlatwordsError
 from flatwords.files import DRAFTS, digest, json_text, private_folder, rename, write_whole
@@ -84,10 +86,10 @@ def read_file(path: Path, key: str, version: int = FORMAT) -> tuple[dict[str, An
         if stored <= FORMAT:
             if count := head.pop("parts", 0):
                 packed = b"".join(_part(path, head["checksum"], at).read_bytes() for at in range(count))
-                text = zlib.decompress(packed, GZIP)
+                text = isal_zlib.decompress(packed, GZIP)  # The same bytes as from zlib, sooner.
             whole = stored == version and head.pop("key") == key and head["checksum"] == digest(text)
             return (head, text) if whole else None
-    except (ValueError, LookupError, TypeError, FileNotFoundError, zlib.error):
+    except (ValueError, LookupError, TypeError, FileNotFoundError, isal_zlib.error):  # type: ignore[misc]
         return None
     raise newer_format(path, stored)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from flatwords.config.report import FORMAT, Settings, load_report
 from flatwords.files import keep_original, private_folder, read_text, rename, write_whole
 from flatwords.io.columns import is_numbered
-from flatwords.io.copies import layout_copy, list_copy
+from flatwords.io.copies import by_row_numbers, layout_copy, list_copy
 from flatwords.io.wordlist import WordList
 from flatwords.pipeline.migration import carry_over
 from flatwords.pipeline.plan import sources_read, word_list
@@ -73,9 +73,7 @@ def _without_ids(results: Results, listed: WordList, present: bool) -> WordList:
             report.settings.maps[STUDY].spaces[0], WORDS, listed
         )
         if found.words and is_numbered(found.words):
-            return WordList(
-                tuple(found.words), tuple(found.groups) if listed.groups and found.groups else None
-            )
+            return by_row_numbers(listed, found)
     elif is_numbered(results.maps(STUDY)[0].points["words"]) and not is_numbered(listed.words):
         write_whole(ids, json.dumps(listed.words))
         return replace(

@@ -86,10 +86,10 @@ def publish(output: Path, files: Mapping[str, bytes], inputs: Mapping[str, str])
         _clear_up(output)
 
 
-def published_files(output: Path) -> list[str]:
-    """Name the files that Flatwords wrote in a site's folder, its manifest included."""
+def published_files(output: Path) -> dict[str, str]:
+    """Return the hash of each file that Flatwords wrote in a site's folder, by name. Its manifest has an empty one."""
     manifest = _read_manifest(output)
-    return [*manifest["files"], MANIFEST] if manifest else []
+    return manifest["files"] | {MANIFEST: ""} if manifest else {}
 
 
 def _additions(output: Path, files: Mapping[str, bytes]) -> list[Path]:

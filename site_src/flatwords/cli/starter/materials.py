@@ -1,6 +1,6 @@
 """An author's vectors, words and layout, tried against each other before anything is written."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from pathlib import Path
@@ -8,16 +8,17 @@ from pathlib import Path
 from flatwords.cli.remarks import larger_source_advice, on_list, on_picking
 from flatwords.embed.models import default_model, pin_model
 from flatwords.errors import FlatwordsError
-from flatwords.io.catalogue import CATALOGUE, Source
-from flatwords.io.columns import Choices
-from flatwords.io.copies import layout_copy, list_copy
+from flatwords.io.catalogue import Source
+from flatwords.io.columns import Choices, parse_choices
+from flatwords.io.copies import by_row_numbers, layout_copy, list_copy
 from flatwords.io.read import open_rows
 from flatwords.io.rows import Rows
 from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, shared_vocabulary
 from flatwords.io.settled_roles import describe_roles, refuse_unused, settled_choices
 from flatwords.io.sources import fetch_files, find_files, resolve_source, resolve_texts
-from flatwords.io.wordlist import LIST_ROLES, WordList, check_word_count, read_word_list
+from flatwords.io.wordlist import LIST_ROLES, read_word_list
 from flatwords.records import FEWEST_WORDS, Metric
+from flatwords.terminal import counted, listing
 
 DEFAULT_TOP = 300
 """Of a vocabulary. A collection is plotted whole."""
@@ -29,40 +30,28 @@ PUBLISHES_TEXTS = (
 )
 
 
-@dataclass(frozen=True)
-class Model:
-    """A source of vectors or texts, with its files."""
-
-    source: Source
-    files: tuple[Path, ...]
-
-    @property
-    def is_own(self) -> bool:
-        """Whether it is the author's file or folder, and not a named source."""
-        return self.source.path is not None and (bool(self.source.model) or self.source.name not in CATALOGUE)
-
-
 @dataclass
 class Materials:
     """All that `new` has settled, from which the starter is filled in."""
 
-    models: list[Model] = field(default_factory=list)
-    """Their sources carry the roles and the encoding that were settled."""
+    top: int | None
+    metric: Metric
+    sources: list[Source] = field(default_factory=list)
+    """With the roles and the encoding that were settled."""
+    source_files: list[Path] = field(default_factory=list)
     selections: list[Selection] = field(default_factory=list)
-    """What each model has of the rows to plot."""
-    top: int | None = None
+    """What each source has of the rows to plot."""
     from_first: bool = False
-    """Whether the rows are picked from the first model and looked up in the others."""
+    """Whether the rows are picked from the first source and looked up in the others."""
     copies: dict[str, bytes] = field(default_factory=dict)
     """The files that go into content/, by name."""
     dims: int = 2
-    metric: Metric = "cosine"
     remarks: list[str] = field(default_factory=list)
 
     @property
     def has_texts(self) -> bool:
         """Whether the rows are texts, be their vectors made here or elsewhere."""
-        return "text" in dict(self.models[0].source.columns)
+        return "text" in dict(self.sources[0].columns)
 
     @property
     def rows(self) -> int:
@@ -75,71 +64,40 @@ class Materials:
         return self.has_texts or self.rows >= TOPICS_FROM
 
 
-def vector_sources(names: Sequence[str], labels: Sequence[str]) -> list[Source]:
-    """Interpret each --vectors, with its --labels."""
-    pairs = zip(names, cycle(labels or [""]), strict=False)
-    return [resolve_source(name, Path.cwd(), file) for name, file in pairs]
-
-
-def texts_source(path: str, model: str | None, language: str | None) -> Source:
-    """Interpret --texts and --model. A model from Hugging Face is pinned to its present revision."""
-    source = resolve_texts(path, Path.cwd(), model or default_model(language or "en"))
-    return replace(source, model=pin_model(source.model)) if isinstance(source.model, str) else source
-
-
-def gather(
-    sources: Sequence[Source],
-    *,
-    words: Path | None,
-    top: int | None,
-    coords: Path | None,
-    data: Path | None,
-    choices: Choices,
-    encoding: str | None,
-    metric: Metric | None,
-) -> Materials:
-    """Settle the roles, the rows to plot and the metric, and make the copies that the report keeps."""
-    _check_top(top)
-    layout = None
-    if coords:
+def gather(options: Namespace) -> Materials:
+    """Settle the roles, the rows to plot and the metric from the options of `new`, and make the report's copies."""
+    choices, encoding, words = parse_choices(options.column), options.encoding, options.words
+    sources = [replace(source, columns=tuple(choices), encoding=encoding) for source in _sources(options)]
+    layout = listed = None
+    if options.coords:
         from flatwords.io import layouts  # Brings pandas, which a vocabulary does without.
 
-        layout = layouts.read_layout(coords, choices, encoding)
+        layout = layouts.read_layout(options.coords, choices, encoding)
     if words and not sources[0].path:  # A mistake in the list should show before any download.
         read_word_list(words, choices, encoding)
-    first, *others = _find_models(sources, data, choices, encoding)
-    found = Materials(top=top, metric=metric or "cosine")
+    first, *others = [(source, find_files(source, options.data) or fetch_files(source)) for source in sources]
+    found = Materials(options.top, options.metric or "cosine")
 
-    with open_rows(first.source, first.files) as rows:
-        _add_model(found, first, rows)
-        listed = None
+    with open_rows(*first) as rows:
         if words:
-            keys = [pair for pair in settled_choices(rows) if pair[0] == "id" and not pair[1].isdecimal()]
-            listed = read_word_list(words, [*keys, *_for_list(choices, rows)], encoding)
+            listed = read_word_list(words, _list_choices(choices, rows), encoding)
             found.remarks += on_list(words.name, listed)
-        if listed:
             leading = pick_words(rows, listed)
-        elif layout and top is None:
+        elif layout and not options.top:
             leading, listed = layouts.rows_of_layout(layout, rows)
         else:
-            found.top = top or (None if rows.collection else DEFAULT_TOP)
-            among = shared_vocabulary([(other.source, other.files) for other in others])
-            leading = pick_top(rows, found.top, among=among)
+            found.top = options.top or (None if rows.collection else DEFAULT_TOP)
+            leading = pick_top(rows, found.top, among=shared_vocabulary(others))
         if listed and rows.numbered:  # The copy names rows by number, and so holds no id.
-            listed = WordList(
-                tuple(leading.words), tuple(leading.groups) if leading.groups and listed.groups else None
-            )
+            listed = by_row_numbers(listed, leading)
         found.from_first = bool(others) and (listed is None or rows.numbered)
-        _add_selection(found, leading, by_order=bool(found.top), named=rows.named)
-    for model in others:
-        with open_rows(model.source, model.files) as rows:
-            _add_model(found, model, rows)
-            selection = (
-                pick_words(rows, listed) if listed and not found.from_first else pick_same(rows, leading)
-            )
-            _add_selection(found, selection, by_order=False, named=rows.named)
+        _add_source(found, *first, rows, leading)
+    for other in others:
+        with open_rows(*other) as rows:
+            same = pick_words(rows, listed) if listed and not found.from_first else pick_same(rows, leading)
+            _add_source(found, *other, rows, same)
 
-    used = [role for model in found.models for role, _ in model.source.columns]
+    used = [role for source in found.sources for role, _ in source.columns]
     refuse_unused(choices, [*used, *(LIST_ROLES if words else ()), *(dict(layout.choices) if layout else ())])
     if found.has_texts:
         found.remarks.append(PUBLISHES_TEXTS)
@@ -152,62 +110,61 @@ def gather(
             for selection, matrix in zip(found.selections, placed, strict=True)
             for name, place in zip(selection.words, matrix.tolist(), strict=True)
         }
-        found.copies["layout.csv"] = layout_copy(
-            by_name, dict(zip(leading.words, leading.labels or (), strict=False))
-        )
-        found.dims = layout.coords.shape[1]
+        labels = dict(zip(leading.words, leading.labels or (), strict=False))
+        found.copies["layout.csv"], found.dims = layout_copy(by_name, labels), layout.coords.shape[1]
         found.remarks += layout.describe()
-        if metric is None and not first.source.model:
+        if not options.metric and not options.texts:
             from flatwords.metrics.choice import choose_metric
 
             found.metric = choose_metric(leading.matrix, placed[0])
             found.remarks.append(f'It is scored by the metric "{found.metric}". --metric chooses the other.')
+    if model := sources[0].model:
+        from flatwords.embed.readability import check_readable
+
+        # The test is a rule of thumb, so it refuses only a model that the author did not choose.
+        found.remarks += check_readable(
+            leading.texts or [], model, sources[0].title, refuse=not options.model
+        )
     return found
 
 
-def _check_top(top: int | None) -> None:
-    if top is not None:
-        check_word_count(top, "--top")
-        if top < FEWEST_WORDS:
-            raise FlatwordsError(
-                f"--top is {top}, but a map needs at least {FEWEST_WORDS} words. Ask for more."
-            )
+def _sources(options: Namespace) -> list[Source]:
+    """Interpret each --vectors with its --labels, or --texts with its model, pinned to its present revision."""
+    if not options.texts:
+        pairs = zip(options.vectors or ["wikitext"], cycle(options.labels or [""]), strict=False)
+        return [resolve_source(name, Path.cwd(), labels) for name, labels in pairs]
+    source = resolve_texts(
+        options.texts, Path.cwd(), options.model or default_model(options.language or "en")
+    )
+    return [replace(source, model=pin_model(source.model)) if isinstance(source.model, str) else source]
 
 
-def _for_list(choices: Choices, rows: Rows) -> Choices:
-    """A column's number means the vectors' table or label file, if there is one, and only otherwise the list."""
-    return [
-        (role, name)
-        for role, name in choices
-        if not (name.isdecimal() and (role, name) in settled_choices(rows))
+def _list_choices(choices: Choices, rows: Rows) -> Choices:
+    """The list shares the source's id. A column's number means the source's table, if it has one, and not the list."""
+    settled = settled_choices(rows)
+    ids = [(role, name) for role, name in settled if role == "id" and not name.isdecimal()]
+    return ids + [
+        (role, name) for role, name in choices if not (name.isdecimal() and (role, name) in settled)
     ]
 
 
-def _find_models(
-    sources: Sequence[Source], data: Path | None, choices: Choices, encoding: str | None
-) -> list[Model]:
-    chosen = (replace(given, columns=tuple(choices), encoding=encoding) for given in sources)
-    return [Model(source, find_files(source, data) or fetch_files(source)) for source in chosen]
-
-
-def _add_model(found: Materials, model: Model, rows: Rows) -> None:
-    """Record a model with the reading that was settled for it, so that builds work nothing out."""
-    unfilled = [("id", "")] if ("id", "") in model.source.columns and len(model.files) > 1 else []
+def _add_source(
+    found: Materials, source: Source, files: tuple[Path, ...], rows: Rows, selection: Selection
+) -> None:
+    """Record a source with the reading that was settled for it, so that builds work nothing out."""
+    _refuse_too_few(source, selection, rows.named)
+    by_order = bool(found.top) and not found.sources
+    unfilled = [("id", "")] if ("id", "") in source.columns and len(files) > 1 else []
     encoding = None if rows.encoding.startswith("utf") else rows.encoding
-    source = replace(model.source, columns=(*settled_choices(rows), *unfilled), encoding=encoding)
-    found.models.append(replace(model, source=source))
-    if roles := describe_roles(rows):
-        found.remarks += [f"{' with '.join(file.name for file in model.files)}:", *roles]
-
-
-def _add_selection(found: Materials, selection: Selection, *, by_order: bool, named: bool) -> None:
-    source = found.models[-1].source
-    _refuse_too_few(source, selection, named)
-    groups = len(set(selection.groups or ()) - {""})
-    grouped = f", in {groups:,} group{'s' * (groups > 1)}" if groups else ""
-    count = len(selection.words)
+    found.sources.append(replace(source, columns=(*settled_choices(rows), *unfilled), encoding=encoding))
+    found.source_files += filter(None, (source.path, *files))
     found.selections.append(selection)
+
+    if roles := describe_roles(rows):
+        found.remarks += [f"{' with '.join(file.name for file in files)}:", *roles]
+    count, groups = len(selection.words), len(set(selection.groups or ()) - {""})
     what = "texts to plot" if source.model else f"rows to plot, of {selection.dims:,} numbers each"
+    grouped = f", in {counted(groups, 'group')}" if groups else ""
     found.remarks.append(f"{source.title}: {count:,} {what}{grouped}.")
     found.remarks += on_picking(source.title, source, selection.picked, count, by_order)
 
@@ -229,8 +186,8 @@ def _refuse_too_few(source: Source, selection: Selection, named: bool) -> None:
             f"{source.title} holds only numbers, so no word can be found in it. "
             "Give --labels a file that names its rows, one a line and in the same order."
         )
-    shown = [f"{word!r} (it has {near[0]!r})" if near else repr(word) for word, near in missing.items()]
+    shown = (f"{word!r} (it has {near[0]!r})" if near else repr(word) for word, near in missing.items())
     raise FlatwordsError(
-        f"{message} It lacks {', '.join(shown[:10])}{', …' if len(shown) > 10 else ''}. "
+        f"{message} It lacks {listing(shown, 10)}. "
         f"`flatwords inspect` shows how its rows are named. {larger_source_advice(source)}"
     )

@@ -1,20 +1,18 @@
 """Filling in templates/starter/ for one author's materials."""
 
-import json
 import os
+from argparse import Namespace
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from flatwords.cli.starter.materials import Materials, Model
+from flatwords.cli.starter.materials import Materials
 from flatwords.cli.starter.translation import passages, translated
-from flatwords.files import files_under, read_text
-from flatwords.io.selection import Selection
-from flatwords.languages import load_language, using
+from flatwords.files import files_under, read_text, toml_text
+from flatwords.io.catalogue import CATALOGUE, Source
 from flatwords.messages import message, with_noun
 from flatwords.records import EXACT_ROWS
 from flatwords.reducers.registry import REDUCERS
@@ -33,32 +31,9 @@ MOST_ROWS_FOR_EXPLORER = 25_000
 """The explorer fetches every label before it opens."""
 
 
-@dataclass(frozen=True)
-class Metadata:
-    """What the author says of the report itself."""
-
-    title: str | None
-    author: str
-    language: str | None
-    noun: str | None
-    publish_vectors: bool
-
-    def __post_init__(self) -> None:
-        if self.language:  # Loading the validator takes a sixth of the command's time.
-            from flatwords.config.report import Settings
-            from flatwords.config.validation import validate
-
-            validate(Settings, {"language": self.language}, "--language")
-
-
-def starter_files(folder: Path, materials: Materials, metadata: Metadata) -> dict[str, bytes]:
-    """Return a new report's files, by their paths inside its folder."""
-    with using(load_language(metadata.language or "en")):
-        return _files(folder, materials, metadata)
-
-
-def _files(folder: Path, materials: Materials, metadata: Metadata) -> dict[str, bytes]:
-    noun = metadata.noun or ("text" if materials.has_texts else _noun(materials.selections[0]))
+def starter_files(materials: Materials, options: Namespace) -> dict[str, bytes]:
+    """Return a new report's files in the current language, by their paths inside its folder."""
+    noun, reducers = options.noun or _noun(materials), _reducers(materials)
     starter, translations = resource("templates/starter"), passages(noun)
     # Chapters are Jinja templates themselves, so what is filled in now goes between other marks.
     templates = Environment(
@@ -73,25 +48,22 @@ def _files(folder: Path, materials: Materials, metadata: Metadata) -> dict[str, 
         keep_trailing_newline=True,
         undefined=StrictUndefined,
     )
-    templates.filters["quoted"] = _toml_value
-    spaces = {
-        f"model-{number}": _space_settings(model, _title(model, number, materials), folder / "content")
-        for number, model in enumerate(materials.models, start=1)
-    }
+    templates.filters["quoted"] = toml_text
     values = {
-        "metadata": metadata,
-        "title": metadata.title or message("starter.title", noun=noun),
+        "options": options,
+        "materials": materials,
+        "title": options.title or message("starter.title", noun=noun),
         "word": noun,
         "words": with_noun("{noun.plural}", noun),
-        "spaces": spaces,
-        "materials": materials,
-        "reducers": (reducers := _reducers(materials)),
+        "spaces": {
+            f"model-{number}": _space(source, number, len(materials.sources), options.folder / "content")
+            for number, source in enumerate(materials.sources, start=1)
+        },
+        "reducers": reducers,
         "other_reducers": [name for name in REDUCERS if name not in reducers],
     }
-    chapters = (f"chapters/{path.name}" for path in files_under(starter / "chapters"))
-    targets = PROJECT_FILES | {
-        name: f"content/{name}" for name in chapters if _needs_chapter(materials, name)
-    }
+    chapters = (path.name for path in files_under(starter / "chapters") if _needs(materials, path.name))
+    targets = PROJECT_FILES | {f"chapters/{name}": f"content/chapters/{name}" for name in chapters}
     files = {
         target: templates.get_template(name).render(values).encode(errors="replace")
         for name, target in targets.items()
@@ -99,19 +71,14 @@ def _files(folder: Path, materials: Materials, metadata: Metadata) -> dict[str, 
     return files | {f"content/{name}": content for name, content in materials.copies.items()}
 
 
-def _needs_chapter(materials: Materials, name: str) -> bool:
+def _needs(materials: Materials, chapter: str) -> bool:
     """Topics take the place of k-means clusters, and for texts the home page is already the place to explore."""
     return {
-        "chapters/05-topics.md": materials.topics,
-        "chapters/40-clusters.md": not materials.topics,
-        "chapters/50-changes.md": len(materials.models) > 1,
-        "chapters/60-explore.md": not materials.has_texts and materials.rows <= MOST_ROWS_FOR_EXPLORER,
-    }.get(name, True)
-
-
-def _toml_value(value: str | list[str]) -> str:
-    """JSON's strings and lists are TOML's too, but for one control character that JSON lets stand."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        "05-topics.md": materials.topics,
+        "40-clusters.md": not materials.topics,
+        "50-changes.md": len(materials.sources) > 1,
+        "60-explore.md": not materials.has_texts and materials.rows <= MOST_ROWS_FOR_EXPLORER,
+    }.get(chapter, True)
 
 
 def _reducers(materials: Materials) -> list[str]:
@@ -123,29 +90,27 @@ def _reducers(materials: Materials) -> list[str]:
     return ["faithful", "pca", "kernel-pca", "tsne", "umap", "lle", "laplacian"]
 
 
-def _noun(selection: Selection) -> str:
-    names = selection.words
+def _noun(materials: Materials) -> str:
+    if materials.has_texts:
+        return "text"
+    names, labels = materials.selections[0].words, materials.selections[0].labels
     numbered = sum(any(map(str.isdigit, name)) for name in names) > len(names) / 2
     wordy = median(len(name.split()) for name in names) > LONGEST_PHRASE
-    return "data point" if selection.labels or numbered or wordy else "word"
+    return "data point" if labels or numbered or wordy else "word"
 
 
-def _title(model: Model, number: int, materials: Materials) -> str:
-    """A file's name means nothing to a reader, and its folder's is not for publishing."""
-    if not model.is_own:
-        return model.source.title
-    return (
-        message("starter.one_of_models", number=number)
-        if len(materials.models) > 1
-        else message("starter.only_model")
-    )
-
-
-def _space_settings(model: Model, title: str, content: Path) -> dict[str, Any]:
-    source = model.source
+def _space(source: Source, number: int, count: int, content: Path) -> dict[str, Any]:
+    """Return what the starter writes in the [spaces] table of one of `count` sources."""
+    location, title = source.name, source.title
+    if source.path and (source.model or source.name not in CATALOGUE):
+        location = _path_from(content, source.path)
+        # A file's name means nothing to a reader, and its folder's is not for publishing.
+        title = (
+            message("starter.one_of_models", number=number) if count > 1 else message("starter.only_model")
+        )
     shown = [name for role, name in source.columns if role == "show"]
     return {
-        "source": _path_from(content, source.path) if source.path and model.is_own else source.name,
+        "source": location,
         "labels": _path_from(content, source.labels) if source.labels else None,
         "model": _path_from(content, source.model) if isinstance(source.model, Path) else source.model,
         "columns": dict(source.columns) | ({"show": shown} if shown else {}),

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from babel.messages.pofile import read_po
-
 from flatwords.languages import current_language, language_files
 from flatwords.messages import with_noun
 from flatwords.resources import resource
@@ -14,6 +12,8 @@ def passages(noun: str) -> dict[str, str]:
     """Return the current language's translations by their English text. It may have none."""
     found: dict[str, str] = {}
     for path in language_files(current_language().tag, resource("templates/starter"), ".po"):
+        from babel.messages.pofile import read_po
+
         with path.open("rb") as file:
             found |= {str(one.id): with_noun(str(one.string), noun) for one in read_po(file) if one.id}
     return found
