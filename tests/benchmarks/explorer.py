@@ -80,9 +80,7 @@ def measure(browser, path):
 
     def arrive():
         page.goto(address + path.name)
-        figure = ready(page, page.locator("figure:has(.explorer)").get_attribute("id"))
-        page.wait_for_selector("figure[data-live]")
-        return figure
+        return ready(page, page.locator("figure:has(.explorer)").get_attribute("id"))
 
     with serving(path.parent) as address:
         figure = arrive()
