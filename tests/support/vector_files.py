@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from flatwords.io.catalogue import Source
-from flatwords.io.read import read_source
+from flatwords.io.read import open_rows
+from flatwords.io.rows import RowFilter
 from flatwords.io.sources import fetch_files, find_files
 
 WORDS = ["cat", "café", "null", "007", "東京"]
@@ -108,7 +109,8 @@ def read_vectors(path, labels=None, columns=(), encoding=None, **options):
     source = Source(
         str(path), path.name, path.name, path=path, labels=labels, columns=choices, encoding=encoding
     )
-    return read_source(source, find_files(source, None) or fetch_files(source), **options)
+    with open_rows(source, find_files(source, None) or fetch_files(source)) as rows:
+        return RowFilter(rows, **options).vectors()
 
 
 def read(folder, name, content, labels=None, labels_name="labels.txt", **options):

@@ -1,5 +1,6 @@
 """A table's columns other than its vectors, and what each is for."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -73,6 +74,11 @@ def with_role(columns: Iterable[Column], *roles: str) -> Column | None:
 def group_names(column: Column) -> list[str]:
     """Return a group for each row, or "" for a row in none."""
     return ["" if name in NO_GROUP else name for name in column.values]
+
+
+def group_spelling(name: str) -> str:
+    """Return what is left of a group's name without its letter case, Unicode form and closing point."""
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
 
 
 def row_numbers(count: int) -> list[Column]:

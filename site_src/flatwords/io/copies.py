@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from flatwords.io.columns import is_numbered
-from flatwords.io.wordlist import WordList
+from flatwords.io.wordlist import CHECKED_HEADINGS, WordList, label_check
 
 if TYPE_CHECKING:
     from flatwords.io.selection import Selection
@@ -17,11 +17,12 @@ def by_row_numbers(listed: WordList, found: "Selection") -> WordList:
     return WordList(tuple(found.words), tuple(found.groups) if listed.groups and found.groups else None)
 
 
-def list_copy(listed: WordList) -> bytes:
-    """Write a list under the two headings that are never ambiguous."""
-    return _csv(
-        [("word", "group"), *zip(listed.words, listed.groups or [""] * len(listed.words), strict=True)]
-    )
+def list_copy(listed: WordList, labels: Sequence[str] | None = None) -> bytes:
+    """Write a list under headings that are never ambiguous. Numbered rows get a check, to show if they move."""
+    columns = [listed.words, listed.groups or [""] * len(listed.words)]
+    if labels and is_numbered(listed.words):
+        columns.append(list(map(label_check, labels)))
+    return _csv([CHECKED_HEADINGS[: len(columns)], *zip(*columns, strict=True)])
 
 
 def layout_copy(coords: Mapping[str, Sequence[float]], labels: Mapping[str, str]) -> bytes:

@@ -14,7 +14,7 @@ from flatwords.io.formats.transformer import transformer_rows
 from flatwords.io.formats.word2vec_binary import binary_rows, is_binary
 from flatwords.io.formats.word2vec_text import is_table, text_rows
 from flatwords.io.pinned import is_pinned, read_pinned
-from flatwords.io.rows import Keep, RowFilter, Rows, Until, array_rows, name_rows
+from flatwords.io.rows import Keep, RowFilter, Rows, array_rows, name_rows
 from flatwords.io.signatures import NPY, PARQUET, check_file, refuse_by_signature, table_by_name
 from flatwords.io.unpack import ZIP, content_ending, first_bytes, open_seekable, open_unpacked
 from flatwords.io.vectors import Vectors
@@ -22,17 +22,10 @@ from flatwords.io.vectors import Vectors
 # The readers of tables are imported late, as pandas takes longer to load than most vocabularies take to read.
 
 
-def read_source(
-    source: Source,
-    files: Sequence[Path],
-    *,
-    first: int | None = None,
-    keep: Keep | None = None,
-    until: Until | None = None,
-) -> Vectors:
-    """Read the files that `find_files` or `fetch_files` gave for a source. `RowFilter` explains the options."""
+def read_source(source: Source, files: Sequence[Path], keep: Keep | None = None) -> Vectors:
+    """Read the files that `find_files` or `fetch_files` gave for a source: all rows, or those to `keep`."""
     with open_rows(source, files) as rows:
-        return RowFilter(rows, first, keep, until).vectors()
+        return RowFilter(rows, keep=keep).vectors()
 
 
 def read_token_table(files: Sequence[Path]) -> Vectors:

@@ -16,7 +16,7 @@ from flatwords.io.rows import RowFilter, Rows
 from flatwords.io.tables.cells import one_line
 from flatwords.io.tables.joins import join
 from flatwords.io.vectors import Vectors
-from flatwords.io.wordlist import WordList
+from flatwords.io.wordlist import WordList, label_check
 from flatwords.records import MAX_WORDS, Details, Picked, plotted_spellings
 
 BATCH = 10_000
@@ -97,6 +97,7 @@ def pick_words(rows: Rows, word_list: WordList, blocked: frozenset[str] = frozen
     """As `select_words`, in an open file. In a collection, an entry is a row's name, its id, or its label."""
     words = word_list.words
     if rows.numbered:
+        _refuse_moved(rows, word_list)
         names_of = _numbered_rows(rows)
         tokens = closest_tokens(words, names_of)
         wanted = {name for token in tokens.values() for name in names_of[token]}
@@ -203,6 +204,19 @@ def _refuse_too_many(path: Path, count: int) -> None:
             f"{path} has {count:,} rows, and a map holds at most {MAX_WORDS:,}. Choose some with --top or --words "
             '("top" or "file" in report.toml).'
         )
+
+
+def _refuse_moved(rows: Rows, word_list: WordList) -> None:
+    """Row numbers would pick, and so publish, other rows than the author chose. A label may be reworded."""
+    labels = rows.labels if word_list.checks else []
+    now = dict(zip(row_names(len(labels)), map(label_check, labels), strict=True))
+    name_of = {check: name for name, check in now.items()}
+    for name, check in word_list.checks:
+        if now.get(name) != check and check in name_of:
+            raise FlatwordsError(
+                f"{rows.path} has changed its order: what the word list calls {name} is now {name_of[check]}. "
+                "Restore the order, correct the list's numbers, or start a new report from both files."
+            )
 
 
 def _numbered_rows(rows: Rows) -> dict[str, list[str]]:

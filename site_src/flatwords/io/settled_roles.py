@@ -1,9 +1,10 @@
 """How a source was read, for report.toml and for its author."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.columns import ROLES, Choices
+from flatwords.io.columns import ROLES, Choices, group_spelling, with_role
 from flatwords.io.rows import Rows
 from flatwords.terminal import listing, shorten
 
@@ -30,7 +31,16 @@ def describe_roles(rows: Rows) -> list[str]:
     if unused := list(dict.fromkeys(one.name for one in rows.columns if not one.roles and one.variety)):
         names = listing(map(shorten, unused), MOST_LISTED)
         lines.append(f"  {'not used':<12}{names} (never published; --column ROLE=NAME gives one a role)")
-    return lines + rows.notes
+    return lines + _alike_groups(rows) + rows.notes
+
+
+def _alike_groups(rows: Rows) -> list[str]:
+    """A table's classes may differ in case alone, as letters do, so they are pointed out and not merged."""
+    group, spellings = with_role(rows.columns, "group"), defaultdict(list)
+    for name in dict.fromkeys(group.values if group else ()):
+        spellings[group_spelling(name)].append(f'"{shorten(name)}"')
+    alike = listing((" and ".join(names) for names in spellings.values() if names[1:]), MOST_LISTED)
+    return [f"These count as separate groups: {alike}. If they are one, spell them alike."] if alike else []
 
 
 def refuse_unused(choices: Choices, used: Collection[str]) -> None:

@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.columns import NO_GROUP, Choices
+from flatwords.files import digest
+from flatwords.io.columns import NO_GROUP, Choices, group_spelling
 from flatwords.io.encoding import decode_text, encoding_note
 from flatwords.io.list_forms import ENTRY_ROLES, Entry, chosen_entries, find_entries
 from flatwords.io.list_lines import split_list, tidy
 from flatwords.io.signatures import check_file, refuse_by_signature
+from flatwords.io.tables.cells import one_line
 from flatwords.io.tables.workbook import WORKBOOK_SUFFIXES, Row, workbook_rows
 from flatwords.records import MAX_WORDS
 
 MAX_LIST_BYTES = 20_000_000
 LIST_ROLES = (*ENTRY_ROLES, "group")
+CHECKED_HEADINGS = ("word", "group", "label check")
 VECTOR_ROW = re.compile(r"(?:[ \t,;]-?\d\.\d+(?:e-\d+)?){8}")
 
 
@@ -31,6 +34,8 @@ class WordList:
     """Words that the list gives more than once. The first place and the first group count."""
     notes: tuple[str, ...] = ()
     """For the author, in sentences: whatever in the file was not taken as a word or a group."""
+    checks: tuple[tuple[str, str], ...] = ()
+    """In a report's copy that names rows by number, each with the `label_check` of what it then said."""
 
 
 def read_word_list(
@@ -42,6 +47,10 @@ def read_word_list(
     """
     notes: list[str] = []
     rows = [row for row in _read_rows(path, encoding, notes) if row.filled]
+    checks: tuple[tuple[str, str], ...] = ()
+    if rows and rows[0].cells == CHECKED_HEADINGS:
+        checks = tuple((row.cell(0), row.cell(2)) for row in rows[1:])
+        rows = [replace(row, cells=row.cells[:2]) for row in rows]
     entries = (
         chosen_entries(rows, choices, notes) or find_entries(path, rows, notes, first_fit) if rows else []
     )
@@ -55,13 +64,18 @@ def read_word_list(
         if key in unique:
             repeated[unique[key][0]] = None
         elif word:
-            spelling = unicodedata.normalize("NFKC", group).casefold().removesuffix(".")
-            unique[key] = (word, group_spellings.setdefault(spelling, unicodedata.normalize("NFC", group)))
+            group = unicodedata.normalize("NFC", group)
+            unique[key] = (word, group_spellings.setdefault(group_spelling(group), group))
     if not unique:
         raise FlatwordsError(f"{path} holds no words. Write one word a line.")
     check_word_count(len(unique), str(path))
     words, groups = zip(*unique.values(), strict=True)
-    return WordList(words, groups if any(groups) else None, tuple(repeated), tuple(notes))
+    return WordList(words, groups if any(groups) else None, tuple(repeated), tuple(notes), checks)
+
+
+def label_check(label: str) -> str:
+    """Return a short hash of a row's label. The label itself would stay in the repository once it was withdrawn."""
+    return digest(one_line(label))[:10]
 
 
 def check_word_count(count: int, asker: str) -> None:

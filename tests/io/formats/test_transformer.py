@@ -5,7 +5,8 @@ import pytest
 from safetensors import safe_open
 
 from flatwords.errors import FlatwordsError
-from flatwords.io.read import read_source, read_token_table
+from flatwords.io.read import open_rows, read_token_table
+from flatwords.io.rows import RowFilter
 from flatwords.io.sources import find_files, resolve_source
 from support.vector_files import MATRIX, WORDS, assert_holds, read_vectors, safetensors, save, tokenizer
 
@@ -98,7 +99,8 @@ def test_bert_agrees_with_the_safetensors_library(tmp_path, unavailable):
     with safe_open(weights, "numpy") as tensors:
         expected = tensors.get_tensor("bert.embeddings.word_embeddings.weight")
     assert np.array_equal(read_token_table(paths).matrix, expected)
-    vectors = read_source(source, paths, first=300)
+    with open_rows(source, paths) as rows:
+        vectors = RowFilter(rows, first=300).vectors()
     ids = list(map(json.loads(vocabulary.read_bytes())["model"]["vocab"].get, vectors.words))
     assert np.array_equal(vectors.matrix, expected[ids])
     assert (vectors.words[:3], vectors.rows) == (["the", "of", "and"], 30_522)

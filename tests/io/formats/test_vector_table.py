@@ -378,3 +378,27 @@ def test_a_very_short_table_from_r(tmp_path, count):
     rows = ['"cat" 0.1 0.2\n', '"dog" 0.3 0.4\n', '"emu" 0.5 0.6\n'][:count]
     vectors = read(tmp_path, "v.txt", '"V1" "V2"\n' + "".join(rows))
     assert_holds(vectors, ["cat", "dog", "emu"][:count], [[0.1, 0.2], [0.3, 0.4], [0.5, 0.6]][:count])
+
+
+def test_a_total_is_found_however_many_chunks_stand_above_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "CHUNK_CHARACTERS", 100)
+    assert_holds(read(tmp_path, "v.csv", TABLES["above a total"]))
+
+
+def test_a_cover_sheet_is_passed_over(tmp_path):
+    with pd.ExcelWriter(tmp_path / "v.xlsx") as book:
+        pd.DataFrame(["Exported on Monday"]).to_excel(book, sheet_name="Notes")
+        NAMED.to_excel(book, sheet_name="Data", index=False)
+    assert read_vectors(tmp_path / "v.xlsx").words == WORDS
+
+
+def test_a_number_beside_the_vectors_of_a_json_object_is_named(tmp_path):
+    content = json.dumps({**dict(zip(WORDS, MATRIX.tolist(), strict=True)), "dims": 4})
+    with pytest.raises(FlatwordsError, match='row 6: the row for "dims" is too short'):
+        read(tmp_path, "v.json", content)
+
+
+@pytest.mark.parametrize(("name", "labels"), [("v.xls", None), ("v.npy", "a")])
+def test_an_old_workbook_is_told_how_to_be_saved(tmp_path, name, labels):
+    with pytest.raises(FlatwordsError, match=r"\.xls files cannot be read. Save it as"):
+        read(tmp_path, name, files.npy(), labels, "labels.xls")

@@ -102,7 +102,7 @@ def gather(options: Namespace) -> Materials:
     if found.has_texts:
         found.remarks.append(PUBLISHES_TEXTS)
     if listed:
-        found.copies["words.csv"] = list_copy(listed)
+        found.copies["words.csv"] = list_copy(listed, leading.labels)
     if layout:
         placed = [layouts.place(layout, selection) for selection in found.selections]
         by_name = {

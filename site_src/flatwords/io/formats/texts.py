@@ -14,7 +14,8 @@ from flatwords.io.rows import Rows
 from flatwords.io.signatures import table_by_name
 from flatwords.io.tables import headings
 from flatwords.io.tables.cells import kind_of
-from flatwords.io.tables.reader import read_table, whole_lines
+from flatwords.io.tables.delimited import LINES
+from flatwords.io.tables.reader import read_delimited, read_table
 from flatwords.io.tables.roles import fill_text_roles
 from flatwords.io.tables.table import Table, in_memory
 
@@ -73,7 +74,7 @@ def _file_table(path: Path, source: Source) -> tuple[Table, list[str]]:
     table = read_table(path, source.encoding)
     if table.from_cells and not (any(table.headings) and len(table.headings) > 1):
         if not table_by_name(path):
-            table = whole_lines(path, table.encoding)
+            table = read_delimited(path, table.encoding, header=False, dialect=LINES)
         elif _has_header(headed := read_table(path, source.encoding, header=True), source.columns):
             table = headed
     return table, table.notes

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 
 from flatwords.io.encoding import MAX_LINE_BYTES
 from flatwords.io.tables import headings
@@ -44,6 +44,10 @@ class Dialect:
         return list(csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True))
 
 
+LINES = Dialect(WHOLE_LINES, lambda line: [line])
+"""One cell a line, whatever punctuation it holds."""
+
+
 def find_dialect(opening: str, named_as_table: bool) -> Dialect:
     """Take the dialect that cuts the most rows of a file's opening to one width."""
     if declared := DECLARED.match(opening):
@@ -55,7 +59,7 @@ def find_dialect(opening: str, named_as_table: bool) -> Dialect:
         if any(even := [_even_rows(dialect, opening) for dialect in dialects]):
             return dialects[even.index(max(even))]
     quoted = named_as_table and opening.count('"') % 2 == 0
-    return Dialect(WHOLE_LINES, None if quoted and QUOTED_CELL.search(opening) else lambda line: [line])
+    return Dialect(WHOLE_LINES) if quoted and QUOTED_CELL.search(opening) else LINES
 
 
 def _even_rows(dialect: Dialect, opening: str) -> int:
@@ -75,8 +79,12 @@ def _even_rows(dialect: Dialect, opening: str) -> int:
         return even
     if numeric or dialect.separator == "\t":
         return even if widths.total() * 2 >= len(every) else 0
-    prose = re.sub(r'"[^"]*"', "", opening).count(dialect.separator + " ") * 2 > even
-    return even if 1 < even >= min(len(every) - 1, 0.9 * len(every)) and not prose else 0
+    # A space follows the commas of prose, and also those of a table that shows itself by quoting its cells.
+    bare, mark = re.sub(r'"[^"]*"', '""', opening), re.escape(dialect.separator)
+    quoted = len(re.findall(rf'(?m)(?:^|{mark} )""(?:{mark}|$)', bare)) * 2 > even
+    prose = bare.count(dialect.separator + " ") * 2 > even and not (quoted and len(set(map(len, every))) == 1)
+    lines = len(list(dropwhile(lambda cells: cells[0].startswith("# "), every)))
+    return even if 1 < even >= min(lines - 1, 0.9 * lines) and not prose else 0
 
 
 def _split_at_tabs(line: str) -> list[str]:
@@ -118,19 +126,21 @@ def find_header(rows: Sequence[Sequence[str]], header: bool | None = None) -> tu
 
     `header` says whether the first row is one, where that is known.
     """
-    names, start = _likely_header(rows)
-    if header is None or not names:
-        return names, start
-    first = next(at for at, cells in enumerate(rows) if _width(cells))
-    cells = [cell.strip() for cell in rows[first]] if header else []
-    return (cells + [""] * len(names))[: len(names)], first + header
-
-
-def _likely_header(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
     filled = list(islice(((at, cells) for at, cells in enumerate(rows) if _width(cells)), SAMPLE_ROWS))
     if not filled:
         return [], 0
     width = Counter(_width(cells) for _, cells in reversed(filled)).most_common(1)[0][0]
+    names, start = _likely_header(filled, width)
+    if header is None:
+        return names, start
+    # A lone cell above rows of several is a title.
+    first, cells = next(row for row in filled if not header or _width(row[1]) >= min(width, 2))
+    given = [cell.strip() for cell in cells] if header else []
+    return (given + [""] * len(names))[: len(names)], first + header
+
+
+def _likely_header(filled: list[tuple[int, Sequence[str]]], width: int) -> tuple[list[str], int]:
+    """Judge from the opening rows that hold anything, each with its place, and from their usual `width`."""
     bottom = filled[-1][1]
     data = [at for at, cells in filled if holds_numbers(cells) and not numbers_its_columns(cells, bottom)]
     later = [at for at, _ in filled[len(filled) // 2 :]]

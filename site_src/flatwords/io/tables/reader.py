@@ -16,7 +16,15 @@ from flatwords.io.encoding import as_text, file_encoding, read_lines
 from flatwords.io.formats.npy import map_array, pickle_refusal
 from flatwords.io.signatures import NPY, PARQUET, check_file, refuse_by_signature, table_by_name
 from flatwords.io.tables.cells import column_kind
-from flatwords.io.tables.delimited import DECLARED, FENCE, SAMPLE_ROWS, WHOLE_LINES, find_dialect, find_header
+from flatwords.io.tables.delimited import (
+    DECLARED,
+    FENCE,
+    SAMPLE_ROWS,
+    WHOLE_LINES,
+    Dialect,
+    find_dialect,
+    find_header,
+)
 from flatwords.io.tables.table import ONE_COLUMN, Table, in_memory
 from flatwords.io.tables.workbook import WORKBOOK_SUFFIXES, workbook_rows
 from flatwords.io.unpack import content_ending, first_bytes, open_seekable, open_unpacked
@@ -48,21 +56,13 @@ def read_table(path: Path, encoding: str | None = None, header: bool | None = No
     if ending == ".json":
         return _json(path)
     encoding = file_encoding(path, encoding)
-    return (
-        _json_lines(path, encoding) if ending in (".jsonl", ".ndjson") else _delimited(path, encoding, header)
-    )
+    if ending in (".jsonl", ".ndjson"):
+        return _json_lines(path, encoding)
+    return read_delimited(path, encoding, header)
 
 
-def whole_lines(path: Path, encoding: str) -> Table:
-    """Open a text file as one column, whatever punctuation its lines hold."""
-
-    def read() -> Iterator[pd.DataFrame]:
-        return _frames(path, enumerate(zip(read_lines(path, encoding)), 1), [""], "line", CHUNK_ROWS)
-
-    return Table(path, ONE_COLUMN, [""], read, "line", encoding)
-
-
-def _delimited(path: Path, encoding: str, header: bool | None) -> Table:
+def read_delimited(path: Path, encoding: str, header: bool | None, dialect: Dialect | None = None) -> Table:
+    """Open a table in text. Its opening shows its dialect and its header, unless they are given."""
     opening = ""
     for count, line in enumerate(read_lines(path, encoding)):
         opening += line
@@ -71,7 +71,7 @@ def _delimited(path: Path, encoding: str, header: bool | None) -> Table:
     # A table that was copied from a chat stands between code fences. In any other file such a line is data.
     fenced = bool(FENCE.match(opening.lstrip()))
     opening = FENCE.sub("", opening) if fenced else opening
-    dialect = find_dialect(opening, table_by_name(path))
+    dialect = dialect or find_dialect(opening, table_by_name(path))
     rows = dialect.split(DECLARED.sub("\n", opening))
     names, start = find_header(rows, header)
     # Where cells hold line breaks, a row's number is the one that a spreadsheet shows.
@@ -89,9 +89,8 @@ def _delimited(path: Path, encoding: str, header: bool | None) -> Table:
         data = (row for row in numbered if not (fenced and FENCE.fullmatch("".join(row[1]))))
         return _frames(path, data, names, unit, chunk_rows)
 
-    return Table(
-        path, ONE_COLUMN if dialect.separator == WHOLE_LINES else "table", names, read, unit, encoding
-    )
+    kind = ONE_COLUMN if dialect.separator == WHOLE_LINES else "table"
+    return Table(path, kind, names, read, unit, encoding)
 
 
 def _csv_rows(path: Path, encoding: str, separator: str, width: int, chunk_rows: int) -> Iterator[list[str]]:

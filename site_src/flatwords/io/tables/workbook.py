@@ -1,4 +1,4 @@
-"""The first visible sheet of an Excel workbook, as the text that was typed into it."""
+"""An Excel workbook's table, as the text that was typed into it."""
 
 import datetime
 import warnings
@@ -9,9 +9,13 @@ from typing import Any
 
 from flatwords.errors import FlatwordsError, refusing
 from flatwords.io.tables.cells import text_of
+from flatwords.records import FEWEST_WORDS
 
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
 MAX_UNPACKED_BYTES = 200_000_000
+
+Cells = dict[int, dict[int, tuple[str, bool]]]
+"""Each cell's text and whether it is bold, by line and column."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,7 @@ def workbook_rows(path: Path, fill_merged: bool = False) -> list[Row]:
                 raise FlatwordsError(f"{path} is too large a workbook. Save the sheet that you need as CSV.")
         # The warnings are about styles and extensions, which we never use.
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
-            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-            visible = ((one.title, _filled_cells(one)) for one in sheets if one.sheet_state == "visible")
-            title, cells = next((pair for pair in visible if pair[1]), ("", {}))
+            title, cells = _first_table(openpyxl.load_workbook(file, read_only=True, data_only=True))
             # Only a full load knows of merged cells, and only a read-only one skips the empty ones.
             merged = openpyxl.load_workbook(file)[title].merged_cells.ranges if fill_merged and cells else ()
     for area in merged:
@@ -64,8 +66,18 @@ def workbook_rows(path: Path, fill_merged: bool = False) -> list[Row]:
     ]
 
 
-def _filled_cells(sheet: Any) -> dict[int, dict[int, tuple[str, bool]]]:
-    """Return each cell's text and whether it is bold, by line and column."""
+def _first_table(book: Any) -> tuple[str, Cells]:
+    """Return the first visible sheet with rows enough for a map, and so no cover, or else the first with any."""
+    short = []
+    for sheet in book.worksheets:
+        cells = _filled_cells(sheet) if sheet.sheet_state == "visible" else {}
+        if len(cells) >= FEWEST_WORDS:
+            return sheet.title, cells
+        short.append((sheet.title, cells))
+    return next((pair for pair in short if pair[1]), ("", {}))
+
+
+def _filled_cells(sheet: Any) -> Cells:
     sheet.reset_dimensions()  # Or every row is padded out to the last formatted cell.
     rows = (
         (line, {cell.column: (text, bool(cell.font.b)) for cell in row if (text := _typed(cell))})
