@@ -32,13 +32,15 @@ def run(arguments: argparse.Namespace) -> int:
     from flatwords.io.sources import describe_files, fetch_files, find_files, resolve_source
     from flatwords.io.survey import survey
     from flatwords.io.wordlist import LIST_ROLES, read_word_list
+    from flatwords.pipeline.progress import shown_if_slow
 
     choices = parse_choices(arguments.column)
     word_list = read_word_list(arguments.words, choices, arguments.encoding) if arguments.words else None
     source = resolve_source(arguments.source, Path.cwd(), arguments.labels)
     source = replace(source, columns=tuple(choices), encoding=arguments.encoding)
     files = find_files(source, arguments.data) or fetch_files(source)
-    found = survey(source, files, word_list, arguments.near)
+    with shown_if_slow("Reading the rows"):
+        found = survey(source, files, word_list, arguments.near)
     # What was not asked for is left out, but an order that cannot be told is an answer.
     facts = {key: value for key, value in found.items() if value is not None or key == "frequency_order"}
     refuse_unused(choices, [*facts.get("columns", ()), *(LIST_ROLES if word_list else ())])

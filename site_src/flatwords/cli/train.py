@@ -2,12 +2,8 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from flatwords.errors import FlatwordsError
-
-if TYPE_CHECKING:
-    from flatwords.embed.corpus import Corpus
 
 NAMED_TEXT = "wikitext-2"
 FEW_TOKENS = 100_000
@@ -35,11 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Train a model on the text, save it with its record, and return the exit code."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    from flatwords.embed.corpus import read_corpus
     from flatwords.embed.training import STARTING_ALPHA, Settings, train_and_pin
     from flatwords.io.pinned import record_path
+    from flatwords.pipeline.progress import shown_if_slow, step_progress
 
     output = arguments.output
     _check_output(output, [] if arguments.overwrite else [output, record_path(output)])
@@ -49,14 +44,14 @@ def run(arguments: argparse.Namespace) -> int:
     alpha = STARTING_ALPHA[arguments.method] if arguments.alpha is None else arguments.alpha
     settings = Settings(arguments.method, alpha=alpha, **given)
 
-    corpus = _read_text(arguments.text, arguments.data)
-    print(
-        f"Read {corpus.name}: {corpus.tokens:,} tokens in {len(corpus.paragraphs):,} paragraphs.", flush=True
-    )
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task(f"Training {settings.method}", total=settings.epochs)
-        record = train_and_pin(corpus, settings, output, lambda: progress.advance(task))
+    path = _find_text(arguments.text, arguments.data)
+    with shown_if_slow("Reading the text"):
+        corpus = read_corpus(path, NAMED_TEXT if arguments.text == NAMED_TEXT else None)
+    size = f"{corpus.tokens:,} tokens in {len(corpus.paragraphs):,} paragraphs"
+    print(f"Read {corpus.name}: {size}.", flush=True)
+    with step_progress() as show:
+        step = f"Training {settings.method}"
+        record = train_and_pin(corpus, settings, output, lambda done: show(step, done, settings.epochs))
     print(
         f"Pinned {record['rows']:,} words of {record['dims']} numbers in {output} "
         f"({output.stat().st_size / 1e6:.2f} MB). Keep {record_path(output).name} beside it."
@@ -79,12 +74,10 @@ def _check_output(output: Path, protected: list[Path]) -> None:
         raise FlatwordsError(f"{output.parent} cannot be made ({error.strerror}). Choose another.") from error
 
 
-def _read_text(text: str, data: Path | None) -> "Corpus":
-    from flatwords.embed.corpus import read_corpus
+def _find_text(text: str, data: Path | None) -> Path:
     from flatwords.io.sources import fetch_files, find_files, resolve_source
 
     if text != NAMED_TEXT:
-        return read_corpus(Path(text).expanduser())
+        return Path(text).expanduser()
     source = resolve_source(text, Path.cwd())
-    files = find_files(source, data) or fetch_files(source)
-    return read_corpus(files[0], NAMED_TEXT)
+    return (find_files(source, data) or fetch_files(source))[0]

@@ -52,9 +52,9 @@ class Settings:
 
 
 def train_and_pin(
-    corpus: Corpus, settings: Settings, path: Path, after_epoch: Callable[[], None] = lambda: None
+    corpus: Corpus, settings: Settings, path: Path, progress: Callable[[int], None] = lambda done: None
 ) -> dict[str, Any]:
-    """Train a model and pin its word rows at `path`. Returns the pin's record."""
+    """Train a model and pin its word rows at `path`. `progress` hears how many epochs are done. Returns the record."""
     counts = Counter(chain.from_iterable(corpus.paragraphs))
     vocabulary = sorted(
         (word for word, count in counts.items() if count >= settings.min_count),
@@ -71,7 +71,7 @@ def train_and_pin(
 
     fixed = SHARED_SETTINGS | (SUBWORD_SETTINGS if settings.method == "fasttext" else {})
     words = vocabulary[: settings.keep]
-    matrix = _fit(corpus, settings, fixed, after_epoch)[words]
+    matrix = _fit(corpus, settings, fixed, progress)[words]
     if not np.abs(matrix).max() <= np.finfo(np.float16).max:
         raise FlatwordsError(f"Training ran out of control at --alpha {settings.alpha}. Try a lower value.")
     metadata = {
@@ -90,13 +90,16 @@ def train_and_pin(
     return write_pin(path, words, matrix, [counts[word] for word in words], metadata)
 
 
-def _fit(corpus: Corpus, settings: Settings, fixed: dict[str, Any], after_epoch: Callable[[], None]) -> Any:
+def _fit(corpus: Corpus, settings: Settings, fixed: dict[str, Any], progress: Callable[[int], None]) -> Any:
     from gensim.models import FastText, Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 
+    done = iter(range(1, settings.epochs + 1))
+    progress(0)
+
     class Progress(CallbackAny2Vec):
         def on_epoch_end(self, model: object) -> None:
-            after_epoch()
+            progress(next(done))
 
     model = (FastText if settings.method == "fasttext" else Word2Vec)(
         corpus.paragraphs,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from flatwords.errors import FlatwordsError, refusing
 from flatwords.files import digest, write_whole
+from flatwords.io.fingerprint import fingerprint
 
 if TYPE_CHECKING:  # Every rebuild reads the records, and must not wait for NumPy.
     import numpy as np
@@ -59,24 +60,29 @@ def pin_record(path: Path) -> dict[str, Any]:
     return record
 
 
-def verify_pin(path: Path) -> dict[str, Any]:
-    """Refuse a model that is not the one that its record names. Returns the record."""
-    _verified_bytes(path)
-    return pin_record(path)
+def verify_pin(path: Path) -> None:
+    """Refuse a model that is not the one that its record names."""
+    if not path.is_file():
+        raise FlatwordsError(f"{path} cannot be read. Restore it, or make it with `flatwords train`.")
+    expected, found = pin_record(path)["sha256"], fingerprint([path], remember=False)
+    if found != expected:
+        raise FlatwordsError(
+            f"{path} is not the model that was pinned: its SHA-256 is {found}, and {record_path(path).name} "
+            f"says {expected}. Restore both files, or pin a new model with `flatwords train --overwrite`."
+        )
 
 
 def read_pinned(path: Path) -> Vectors:
     """Verify a pinned model and return all its rows, the most frequent word first."""
-    content = io.BytesIO(_verified_bytes(path))
-
     import numpy as np
 
     from flatwords.io.vectors import Vectors
 
+    verify_pin(path)
     foreign = f"{path} was not made by `flatwords train`. Train the model again."
     with (
         refusing(foreign, ValueError, KeyError, zipfile.BadZipFile),
-        np.load(content, allow_pickle=False) as arrays,
+        np.load(path, allow_pickle=False) as arrays,
     ):
         words, matrix, counts = arrays["words"].tolist(), arrays["vectors"], arrays["counts"].tolist()
     return Vectors(words, matrix.astype(np.float32), len(words), counts=counts, frequency_order=True)
@@ -101,19 +107,3 @@ def write_pin(
     except OSError as error:
         raise FlatwordsError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
     return record
-
-
-def _verified_bytes(path: Path) -> bytes:
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise FlatwordsError(
-            f"{path} cannot be read ({error.strerror}). Restore it, or make it with `flatwords train`."
-        ) from error
-    expected, found = pin_record(path)["sha256"], digest(content)
-    if found != expected:
-        raise FlatwordsError(
-            f"{path} is not the model that was pinned: its SHA-256 is {found}, and {record_path(path).name} "
-            f"says {expected}. Restore both files, or pin a new model with `flatwords train --overwrite`."
-        )
-    return content

@@ -134,11 +134,11 @@ def obtain(status: SourceStatus) -> SourceStatus:
 
 def _fingerprinted(status: SourceStatus, files: tuple[Path, ...], remember: bool) -> SourceStatus:
     model = status.source.model
-    if not model and is_pinned(files[0]):
-        verify_pin(files[0])
     found = fingerprint(files, remember)
     if model:
         found = digest([found, model_identity(model)])
+    elif is_pinned(files[0]):
+        verify_pin(files[0])
     if found == status.fingerprint:
         # The same content under another name must not change a byte of the site.
         return replace(status, files=files)

@@ -8,7 +8,7 @@ import re
 import struct
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -27,18 +27,6 @@ SHAPE = struct.Struct("<2q")
 SUPERVISED = 3
 
 
-@dataclass(frozen=True)
-class _Model:
-    entries_at: int
-    words: int
-    buckets: int
-    shortest_ngram: int
-    longest_ngram: int
-    matrix: np.ndarray
-    without_ngrams: str | None
-    """The end-of-line marker, in all but the early models."""
-
-
 def is_fasttext(start: bytes) -> bool:
     """Tell a fastText model by its first bytes."""
     return start.startswith(MAGIC) or bool(EARLY_MODEL.match(start))
@@ -49,57 +37,45 @@ def fasttext_rows(path: Path, file: IO[bytes]) -> Rows:
     from gensim.models.fasttext import ft_ngram_hashes
 
     data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    versioned = data[:4] == MAGIC
     damaged = f"{path} is a fastText model that is cut off or damaged. Download it again."
     with refusing(damaged, struct.error, ValueError, OverflowError):
-        model = _locate_parts(path, data)
+        at = 8 if versioned else 0
+        dims, *_, kind, buckets, shortest, longest, _, _ = SETTINGS.unpack_from(data, at)
+        entries, words, _, _ = DICTIONARY.unpack_from(data, at + SETTINGS.size)
+        if min(words, entries - words, buckets, shortest, longest) < 0:
+            raise ValueError("a size is negative")
+        entries_at = at = at + SETTINGS.size + DICTIONARY.size + (8 if versioned else 0)
+        for _ in range(entries):
+            at = _word_end(data, at) + 1 + ENTRY.size
+        if versioned:
+            pruned = struct.unpack_from("<q", data, entries_at - 8)[0] >= 0
+            if pruned or data[at : at + 1] == b"\1":
+                raise FlatwordsError(
+                    f"{path} is a quantised fastText model (.ftz). Use its .bin or .vec file."
+                )
+            at += 1
+        if SHAPE.unpack_from(data, at) != (words + buckets, dims):
+            raise ValueError("its sizes disagree")
+        matrix = np.frombuffer(data, "<f4", (words + buckets) * dims, at + SHAPE.size).reshape(-1, dims)
+    if kind == SUPERVISED and data[4:8] == struct.pack("<i", 11):
+        longest = 0  # Classifiers of that version record n-grams that they never used.
     counts: dict[str, int] = {}
 
     def vector(word: str, place: int, count: int) -> np.ndarray:
         counts[word] = count
-        parts = [place - 1]
-        if model.buckets and model.longest_ngram and word != model.without_ngrams:
-            ngrams = ft_ngram_hashes(word, model.shortest_ngram, model.longest_ngram, model.buckets)
-            parts += [model.words + bucket for bucket in ngrams]
-        return model.matrix[parts].mean(axis=0)
+        # In all but the early models, the end-of-line marker has no n-grams.
+        plain = not (buckets and longest) or (versioned and word == "</s>")
+        ngrams = [] if plain else ft_ngram_hashes(word, shortest, longest, buckets)
+        return matrix[[place - 1, *(words + bucket for bucket in ngrams)]].mean(axis=0)
 
     def parse(records: list[Record]) -> np.ndarray:
         return np.array([vector(*record) for record in records])
 
     withheld: Counter[str] = Counter()
-    return Rows(
-        path,
-        format="fastText binary model",
-        dims=model.matrix.shape[1],
-        records=decoded(_entries(data, model.entries_at, model.words), withheld),
-        parse=parse,
-        total=model.words,
-        withheld=withheld,
-        counts=counts,
-        frequency_order=True,
-    )
-
-
-def _locate_parts(path: Path, data: mmap.mmap) -> _Model:
-    versioned = data[:4] == MAGIC
-    at = 8 if versioned else 0
-    dims, *_, kind, buckets, shortest, longest, _, _ = SETTINGS.unpack_from(data, at)
-    if kind == SUPERVISED and data[4:8] == struct.pack("<i", 11):
-        longest = 0  # Classifiers of that version record n-grams that they never used.
-    entries, words, _, _ = DICTIONARY.unpack_from(data, at + SETTINGS.size)
-    entries_at = at = at + SETTINGS.size + DICTIONARY.size + (8 if versioned else 0)
-    for _ in range(entries):
-        at = _word_end(data, at) + 1 + ENTRY.size
-    if versioned:
-        pruned, quantised = struct.unpack_from("<q", data, entries_at - 8)[0] >= 0, data[at : at + 1] == b"\1"
-        if pruned or quantised:
-            raise FlatwordsError(f"{path} is a quantised fastText model (.ftz). Use its .bin or .vec file.")
-        at += 1
-    rows, columns = SHAPE.unpack_from(data, at)
-    sizes = (words, entries - words, buckets, shortest, longest)
-    if (rows, columns) != (words + buckets, dims) or min(sizes) < 0:
-        raise ValueError("its sizes disagree")
-    matrix = np.frombuffer(data, "<f4", rows * dims, at + SHAPE.size).reshape(rows, dims)
-    return _Model(entries_at, words, buckets, shortest, longest, matrix, "</s>" if versioned else None)
+    records = decoded(_entries(data, entries_at, words), withheld)
+    rows = Rows(path, "fastText binary model", dims, records, parse, total=words, withheld=withheld)
+    return replace(rows, counts=counts, frequency_order=True)
 
 
 def _entries(data: mmap.mmap, at: int, words: int) -> Iterator[RawRecord]:
