@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+import chardet
+
 from flatwords.errors import FlatwordsError, refusing
 from flatwords.io.unpack import open_unpacked
 
@@ -32,10 +34,6 @@ def find_encoding(lines: Iterable[bytes], name: str | Path, override: str | None
     for line in lines:
         if len(evidence) < (EVIDENCE_BYTES // 10 if line.isascii() else EVIDENCE_BYTES):
             evidence += line.translate(None, UNINFORMATIVE)
-    if evidence and evidence.isascii() and b"\0" not in evidence:
-        return "utf-8"
-    import chardet  # With its first use, it would be a tenth of the time of `new`.
-
     if evidence.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         del evidence[2:]  # With single bytes taken out, the rest is no longer UTF-16.
     found = chardet.detect(evidence, max_bytes=len(evidence) + 1, include_encodings=ENCODINGS)["encoding"]
