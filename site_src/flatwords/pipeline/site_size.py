@@ -6,16 +6,17 @@ PAGES_LIMIT_BYTES = 1_000_000_000
 """GitHub Pages publishes no larger site."""
 
 FIXED_BYTES = 2_000_000
-BYTES_PER_ROW = 290
-BYTES_PER_ROW_AND_MAP = 135
-COPIES_OF_TEXT = 2.9
-"""In the page's pieces, the search index, the rows' spreadsheet and, compressed, the points' download."""
+BYTES_PER_ROW = 190
+BYTES_PER_ROW_AND_MAP = 80
+COPIES_OF_TEXT = 1.7
+"""In the rows' spreadsheet and, compressed, in the page's pieces, the search index and the points' download."""
 
 
 def site_bytes(rows: Selection, maps: int) -> int:
-    """Estimate the size of a site with so many maps of some rows. The figures are fitted to maps of over 20,000.
+    """Estimate the size of a site with so many maps of some rows.
 
-    For whole texts that are much longer than their labels the estimate is high, as the spreadsheet has only the labels.
+    The figures are fitted to sites of 40,000 to a million texts, and are within 5% of each. For texts that are much
+    longer than their labels the estimate is high, as the spreadsheet has only the labels.
     """
     details = rows.details
     shown = [rows.short_labels or rows.words, details.get("texts", []), details.get("links", [])]
