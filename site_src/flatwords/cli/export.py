@@ -22,18 +22,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Export a figure from a report's saved results, and return the exit status."""
     from flatwords.config.report import load_report
+    from flatwords.pipeline.progress import shown_if_slow
     from flatwords.pipeline.status import load_results, missing_jobs
     from flatwords.site.export import export_figure
     from flatwords.site.single_file import save_single_file
 
     report = load_report(arguments.folder)
-    results = load_results(report, None, remember=False)
+    with shown_if_slow("Checking the sources and the saved results"):
+        results = load_results(report, None, remember=False)
     # Results in an older format may hold ids, which a build takes out.
     if missing_jobs(results) or any(saved.path is None for saved in results.saved.values()):
         raise FlatwordsError(
             f"The results of {report.path} are missing or out of date. Run flatwords build, and then export."
         )
-    figure, page = export_figure(results, arguments.figure)
+    with shown_if_slow("Drawing the figures"):
+        figure, page = export_figure(results, arguments.figure)
     saved = save_single_file(arguments.output or Path(f"{figure.id}.html"), page)
     held = "all that the figure can show"
     if figure.is_map:

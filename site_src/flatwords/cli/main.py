@@ -11,7 +11,7 @@ from flatwords.errors import FlatwordsError, explain
 from flatwords.garbage import collect_rarely
 
 COMMANDS = {
-    "new": (new, "start a report on your own vectors and words"),
+    "new": (new, "start a report on your own texts, vectors or words"),
     "build": (build, "build a report's site"),
     "export": (export, "write one figure of a report as one HTML file"),
     "inspect": (inspect, "say what a vector file holds"),
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     parser = argparse.ArgumentParser(
         prog="flatwords",
-        description="Explorable reports on word embeddings, in which every map says how much it lies.",
+        description="Explorable maps of texts and embeddings, in which every map says how much it lies.",
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, (module, purpose) in COMMANDS.items():
