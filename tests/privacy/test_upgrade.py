@@ -60,6 +60,13 @@ def test_with_its_vectors(report, capsys):
     assert flatwords("build", report, "--check") == 0
 
 
+def test_rows_that_move_after_the_upgrade_are_not_published_in_place_of_the_listed_ones(report, capsys):
+    upgrade_copies(load_results(load_report(report), None), None)
+    pd.read_csv(report / "answers.csv")[::-1].to_csv(report / "answers.csv", index=False)
+    assert flatwords("build", report) == 1
+    assert "has changed its order" in capsys.readouterr().err
+
+
 def test_without_its_vectors_and_later_with_them(report, tmp_path):
     (report / "answers.csv").rename(tmp_path / "answers.csv")
     assert "Answer 3 of the survey" in built_pages(report)["clusters"]

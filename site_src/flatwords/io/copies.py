@@ -13,15 +13,17 @@ if TYPE_CHECKING:
 
 
 def by_row_numbers(listed: WordList, found: "Selection") -> WordList:
-    """Restate a list by the numbers of the rows that it picked, so that it holds no id."""
-    return WordList(tuple(found.words), tuple(found.groups) if listed.groups and found.groups else None)
+    """Restate a list by the numbers of the rows that it picked, so that it holds no id. Checks show if they move."""
+    groups = tuple(found.groups) if listed.groups and found.groups else None
+    checks = tuple(zip(found.words, map(label_check, found.labels or ()), strict=False))
+    return WordList(tuple(found.words), groups, checks=checks)
 
 
-def list_copy(listed: WordList, labels: Sequence[str] | None = None) -> bytes:
-    """Write a list under headings that are never ambiguous. Numbered rows get a check, to show if they move."""
+def list_copy(listed: WordList) -> bytes:
+    """Write a list under headings that are never ambiguous."""
     columns = [listed.words, listed.groups or [""] * len(listed.words)]
-    if labels and is_numbered(listed.words):
-        columns.append(list(map(label_check, labels)))
+    if checks := dict(listed.checks):
+        columns.append([checks.get(word, "") for word in listed.words])
     return _csv([CHECKED_HEADINGS[: len(columns)], *zip(*columns, strict=True)])
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import Source
-from flatwords.io.copies import list_copy
+from flatwords.io.copies import by_row_numbers, list_copy
 from flatwords.io.read import open_rows, read_source
 from flatwords.io.selection import select_words
 from flatwords.io.settled_roles import describe_roles
@@ -54,7 +54,9 @@ def test_a_folders_encoding_is_named_and_the_authors_is_kept_for_builds(tmp_path
 
 
 def test_a_lists_copy_notices_rows_that_have_moved_and_holds_none_of_their_text(tmp_path):
-    copy = list_copy(WordList(("row 2", "row 5"), ("a", "b")), [TEXTS[1], TEXTS[4]])
+    chosen = WordList(("row 2", "row 5"), ("a", "b"))
+    found = select_words(*texts_at(save(tmp_path, "t.txt", "\n".join(TEXTS))), chosen)
+    copy = list_copy(by_row_numbers(chosen, found))
     listed = read_word_list(save(tmp_path, "words.csv", copy))
     assert (listed.words, listed.groups, listed.notes) == (("row 2", "row 5"), ("a", "b"), ())
     assert b"Room" not in copy

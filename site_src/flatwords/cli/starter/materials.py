@@ -17,6 +17,7 @@ from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, s
 from flatwords.io.settled_roles import describe_roles, refuse_unused, settled_choices
 from flatwords.io.sources import fetch_files, find_files, resolve_source, resolve_texts
 from flatwords.io.wordlist import LIST_ROLES, read_word_list
+from flatwords.pipeline.progress import shown_if_slow
 from flatwords.records import FEWEST_WORDS, Metric
 from flatwords.terminal import counted, listing
 
@@ -78,7 +79,7 @@ def gather(options: Namespace) -> Materials:
     first, *others = [(source, find_files(source, options.data) or fetch_files(source)) for source in sources]
     found = Materials(options.top, options.metric or "cosine")
 
-    with open_rows(*first) as rows:
+    with shown_if_slow("Reading the rows"), open_rows(*first) as rows:
         if words:
             listed = read_word_list(words, _list_choices(choices, rows), encoding)
             found.remarks += on_list(words.name, listed)
@@ -93,7 +94,7 @@ def gather(options: Namespace) -> Materials:
         found.from_first = bool(others) and (listed is None or rows.numbered)
         _add_source(found, *first, rows, leading)
     for other in others:
-        with open_rows(*other) as rows:
+        with shown_if_slow("Reading the rows"), open_rows(*other) as rows:
             same = pick_words(rows, listed) if listed and not found.from_first else pick_same(rows, leading)
             _add_source(found, *other, rows, same)
 
@@ -102,7 +103,7 @@ def gather(options: Namespace) -> Materials:
     if found.has_texts:
         found.remarks.append(PUBLISHES_TEXTS)
     if listed:
-        found.copies["words.csv"] = list_copy(listed, leading.labels)
+        found.copies["words.csv"] = list_copy(listed)
     if layout:
         placed = [layouts.place(layout, selection) for selection in found.selections]
         by_name = {
@@ -116,7 +117,8 @@ def gather(options: Namespace) -> Materials:
         if not options.metric and not options.texts:
             from flatwords.metrics.choice import choose_metric
 
-            found.metric = choose_metric(leading.matrix, placed[0])
+            with shown_if_slow("Choosing the metric"):
+                found.metric = choose_metric(leading.matrix, placed[0])
             found.remarks.append(f'It is scored by the metric "{found.metric}". --metric chooses the other.')
     if model := sources[0].model:
         from flatwords.embed.readability import check_readable

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from flatwords.experiments import ExperimentContext
-from flatwords.metrics.describe import rounded
-from flatwords.metrics.grouping import NO_GROUP, group_mates, group_numbers, why_unscorable
+from flatwords.experiments import NO_GROUP, ExperimentContext, Points, group_mates, group_numbers, rounded
+from flatwords.metrics.grouping import why_unscorable
 from flatwords.pipeline.experiments._inputs import only_one
 from flatwords.pipeline.experiments._labels import shorten
-from flatwords.records import Points
 
 MOST_CLUSTERS = 20
 TYPICAL = 6

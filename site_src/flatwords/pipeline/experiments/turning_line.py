@@ -6,8 +6,7 @@ import numpy as np
 from pydantic import Field
 from sklearn.decomposition import PCA
 
-from flatwords.experiments import ExperimentContext
-from flatwords.metrics.describe import rounded
+from flatwords.experiments import ExperimentContext, rounded
 
 STEP_DEGREES = 5
 
