@@ -151,10 +151,14 @@ def test_an_audit_does_not_hold_on_to_the_tables_of_all_pairs(monkeypatch):
     assert len(audit.topics)
 
 
-def test_an_index_in_another_order_gets_a_warning():
+def test_an_index_in_another_order_is_refused():
     frame = pd.DataFrame(VECTORS, KEYS)
-    with pytest.warns(UserWarning, match=r"labels\.loc\[vectors\.index\]"):
+    with pytest.raises(flatwords.FlatwordsError, match=r"labels\.loc\[vectors\.index\]"):
         flatwords.audit(frame, COORDS, labels=pd.Series(TEXTS, KEYS)[::-1])
+    vectors, coords = pd.DataFrame(VECTORS), pd.DataFrame(COORDS).sort_values(0)
+    with pytest.raises(flatwords.FlatwordsError, match=r"coords\.to_numpy"):
+        flatwords.score(vectors, coords)
+    assert flatwords.score(vectors, coords.loc[vectors.index]) == flatwords.score(VECTORS, COORDS)
     assert flatwords.audit(VECTORS, COORDS, labels=pd.Series(TEXTS, KEYS)).points.index.equals(KEYS)
 
 

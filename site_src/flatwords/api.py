@@ -1,6 +1,7 @@
 """The Python interface: flatten any vectors, and score any map."""
 
 from collections.abc import Iterable, Sized
+from itertools import combinations
 from numbers import Integral
 from typing import Any, get_args
 
@@ -67,6 +68,7 @@ def score(
     95% interval around `kept`. Both are None for fewer rows.
     """
     table = checked_vectors(vectors)
+    checked_row_index(len(table), vectors=vectors, coords=coords, groups=groups)
     names = None if groups is None else checked_column(groups, "groups", len(table))
     index, positions = checked_layout(table, coords, metric)
     return score_record(index, score_coords(index, rescaled(positions), names, find_clusters(index, names)))
@@ -116,6 +118,22 @@ def checked_column(values: Any, name: str, rows: int) -> list[Any]:
     column = [None if pd.isna(value) is True else value for value in values]
     _check_length(column, name, rows)
     return column
+
+
+def checked_row_index(rows: int, **given: Any) -> pd.Index:
+    """Return the first index among a caller's arguments that is not 0, 1, 2 and so on, or else that one.
+
+    The same index in two orders is refused, since rows could then be meant to match by position or by index.
+    """
+    indexes = {name: one.index for name, one in given.items() if isinstance(one, pd.Series | pd.DataFrame)}
+    for (first, index), (name, other) in combinations(indexes.items(), 2):
+        if len(other) == len(index) and not other.equals(index) and set(other) == set(index):
+            raise FlatwordsError(
+                f"{name} has the index of {first} in another order. To match their rows by index, pass "
+                f"{name}.loc[{first}.index]. To match them by position, pass {name}.to_numpy()."
+            )
+    plain = pd.RangeIndex(rows)
+    return next((index.copy() for index in indexes.values() if not index.equals(plain)), plain)
 
 
 def _check_length(values: Sized, name: str, rows: int) -> None:

@@ -2,7 +2,6 @@
 
 import copy
 import os
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -63,7 +62,9 @@ def audit(
     # Topics are found when they are first asked for, and by then the caller may have changed the array.
     table = api.checked_vectors(vectors).copy()
     rows = _selection(table, labels, groups)
-    row_index = _row_index(len(table), vectors=vectors, coords=coords, labels=labels, groups=groups)
+    row_index = api.checked_row_index(
+        len(table), vectors=vectors, coords=coords, labels=labels, groups=groups
+    )
     if coords is None:
         index = api.checked_index(table, "cosine" if metric is None else metric)
         reducer, title, positions = "faithful", REDUCERS["faithful"].title, _faithful_map(index)
@@ -211,22 +212,3 @@ def _text(value: Any) -> str:
 
 def _has_letter(text: str) -> bool:
     return any(map(str.isalpha, text))
-
-
-def _row_index(count: int, **given: Any) -> pd.Index:
-    """Return the index of the first argument that has one of its own, and warn if another orders it differently."""
-    plain = pd.RangeIndex(count)
-    indexes = {
-        name: value.index
-        for name, value in given.items()
-        if isinstance(value, pd.Series | pd.DataFrame) and not value.index.equals(plain)
-    }
-    first, index = next(iter(indexes.items()), ("", plain))
-    for name, other in indexes.items():
-        if not other.equals(index) and set(other) == set(index):
-            warnings.warn(
-                f"{name} has the index of {first} in another order, but rows are matched by position. "
-                f"To match them by index, pass {name}.loc[{first}.index].",
-                stacklevel=3,
-            )
-    return index.copy()
