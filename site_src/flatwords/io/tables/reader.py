@@ -85,8 +85,9 @@ def read_delimited(path: Path, encoding: str, header: bool | None, dialect: Dial
             every = (dialect.split_line(line.rstrip("\n")) for line in read_lines(path, encoding))
         else:
             every = _csv_rows(path, encoding, dialect.separator, widest, chunk_rows)
-        numbered = islice(enumerate(every, 1), start, None)
-        data = (row for row in numbered if not (fenced and FENCE.fullmatch("".join(row[1]))))
+        data: Iterable[tuple[int, list[str]]] = islice(enumerate(every, 1), start, None)
+        if fenced:
+            data = (row for row in data if not FENCE.fullmatch("".join(row[1])))
         return _frames(path, data, names, unit, chunk_rows)
 
     kind = ONE_COLUMN if dialect.separator == WHOLE_LINES else "table"
@@ -119,19 +120,24 @@ def _frames(
     path: Path, rows: Iterable[tuple[int, Sequence[str]]], names: list[str], unit: str, chunk_rows: int
 ) -> Iterator[pd.DataFrame]:
     """Drop empty rows and repeats of the header, pad short rows, and refuse one with too many cells."""
-    width, remaining = len(names), iter(rows)
-    while chunk := list(islice(remaining, chunk_rows)):
-        kept = {}
-        for place, cells in chunk:
+    width = len(names)
+
+    def filled() -> Iterator[tuple[int, tuple[str, ...]]]:
+        # Tuples of strings, unlike lists, are soon left alone by the garbage collector.
+        header = tuple(names) if width > 1 else None
+        for place, cells in rows:
             if "".join(cells[width:]).strip():
                 raise FlatwordsError(
                     f"{path}, {unit} {place}: the row is too long: it has more cells than the {width} of the "
                     "others. If its text holds the separator, put it in quotes."
                 )
-            row = [*cells[:width], *[""] * (width - len(cells))]
-            if any(map(str.strip, row)) and (width == 1 or row != names):
-                kept[place] = row
-        yield pd.DataFrame(list(kept.values()), list(kept), range(width), object)
+            row = tuple(cells[:width]) + ("",) * (width - len(cells))
+            if any(map(str.strip, row)) and row != header:
+                yield place, row
+
+    kept = filled()
+    while chunk := dict(islice(kept, chunk_rows)):
+        yield pd.DataFrame(list(chunk.values()), list(chunk), range(width), object)
 
 
 def _parquet(path: Path) -> Table:
