@@ -272,12 +272,17 @@ def handle_large(browser, url, queries):
         return answer("input", ".map-matches", lambda: page.locator(".map-search input").fill(typed))
 
     found = {}
-    for name, act, inputs in (("Tap", tap, (60, 120, 180)), ("Search", search, queries)):
+
+    def twice(name, act, inputs):
         first = [act(one) for one in inputs]
-        found[f"{name}, the first, with loading"] = first[0], "ms"
+        found[f"{name}, with loading"] = first[0], "ms"
         found[f"{name}, once loaded"] = statistics.median(map(act, inputs)), "ms"
+
+    twice("Tap", tap, (60, 120, 180))
+    twice("Search", search, queries)
     page.locator(".map-search input").fill("")
-    found["Tap among all dots, once loaded"] = statistics.median(map(tap, (60, 120, 180, 60, 120))), "ms"
+    # Among all the dots, other rows lie nearest to these places, and their pieces have yet to load.
+    twice("Tap among all dots", tap, (60, 120, 180))
     stage.press("Escape")
     stage.scroll_into_view_if_needed()
     box = stage.bounding_box()

@@ -183,3 +183,24 @@ def test_filters_combine_and_reach_the_link_and_the_downloads(visit, texts):
     ]
     written = [row["text"] for row in json.loads(download(map_, "spec"))["data"]["values"] if "text" in row]
     assert {"Desk: south", texts.topics["levels"][0][0]["name"]} <= set(written)
+
+
+@pytest.mark.parametrize("column", ["Desk", "Year"])
+def test_a_columns_key_has_its_size_before_scripts_run(publish, open_page, column):
+    shelf = Shelf({"m": text_maps(100)})
+    site = publish(chapter(figure("map", id="m", results=shelf, maps="m", large=True, colour=column)))
+    pages = open_page(site.url, java_script_enabled=False), ready(open_page(site.url), "m")
+    before, after = (page.locator(".map-column").bounding_box()["height"] for page in pages)
+    assert before == pytest.approx(after, abs=1) and before > 50
+
+
+def test_a_search_is_drawn_the_same_whatever_came_before_it(visit, texts):
+    first, second = (label.split()[0] for label in texts.points["labels"][:2])
+    pictures = []
+    for typed in ([second], [first, second]):
+        map_ = visit()
+        for word in typed:
+            map_.locator(".map-search input").fill(word)
+            expect(map_.locator(".map-matches [role=status]")).to_contain_text(word)
+            pictures.append(map_.locator(".map-canvas").evaluate("canvas => canvas.toDataURL()"))
+    assert pictures[0] == pictures[2] != pictures[1]

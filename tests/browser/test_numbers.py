@@ -24,3 +24,5 @@ def test_scripts_write_the_shared_cases_as_python_does(open_page, publish):
     for tag, texts in LOCALES.items():
         with using(Language(tag)):
             assert page.evaluate(write, browser_locale()) == texts
+        # A map's CSV is written from the numbers on screen.
+        assert page.evaluate("Flatwords.format.parse", texts[0]) == -1234567.13

@@ -12,7 +12,7 @@ from flatwords.errors import FlatwordsError
 from flatwords.figures import theme
 from flatwords.figures.map.facets import closest, select_maps
 from flatwords.figures.map.frame import align, procrustes
-from flatwords.figures.map.labels import LARGE, MEDIUM, MOST_MARKS, SMALL, Tier, place_labels, text_width
+from flatwords.figures.map.labels import LARGE, MEDIUM, MOST_MARKS, SMALL, Tier, place_labels
 from flatwords.figures.map.points import closeness_text
 from flatwords.figures.map.style import group_colours
 from flatwords.figures.map.verdict import summarise
@@ -193,7 +193,7 @@ def test_still_labels_clear_each_other_and_the_edge_at_every_width(seed, tier, s
     size = tier.narrowest + share * (tier.widest - tier.narrowest)
     boxes = []
     for label in labels:
-        wide = text_width(label.text, tier.font, bold=False)
+        wide = theme.text_width(label.text, tier.font, bold=False)
         x, y = places[label.row] * size + (label.dx, label.dy)
         left = x - wide * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
         boxes.append((left, y - tier.font / 2, left + wide, y + tier.font / 2))

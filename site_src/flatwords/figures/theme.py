@@ -1,9 +1,12 @@
-"""The site's colours, and the look of its charts.
+"""The site's colours and type, and the look of its charts.
 
 Figures are drawn in the light colours. The page swaps each for its dark counterpart by value, so no two names may
 share a light colour unless they share the dark one too.
 """
 
+import math
+import unicodedata
+from functools import cache
 from typing import Any
 
 COLOURS: dict[str, tuple[str, str]] = {
@@ -71,6 +74,15 @@ FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 
 FONT_SIZE = 12
 
+# Widths in ems of the letters of Arial, rounded up by class.
+_WIDTHS = {
+    **dict.fromkeys("abcdeghknopqsuvxyz0123456789", 0.56),
+    **dict.fromkeys("ijl'", 0.23),
+    **dict.fromkeys("ftI .,:;!/", 0.28),
+    **dict.fromkeys("r-()", 0.34),
+    **dict.fromkeys("mwMW@%…", 0.95),
+}
+
 VEGA_CONFIG: dict[str, Any] = {
     "background": "transparent",
     "font": FONT,
@@ -96,6 +108,18 @@ VEGA_CONFIG: dict[str, Any] = {
     "header": {"labelColor": INK, "labelFontSize": FONT_SIZE, "titleColor": INK},
     "range": {"category": PALETTE, "ramp": SEQUENTIAL, "heatmap": SEQUENTIAL, "diverging": DIVERGING},
 }
+
+
+def text_width(text: str, font: float = FONT_SIZE, bold: bool = False) -> float:
+    """Estimate a text's width in pixels without loading a font, erring on the wide side."""
+    return math.fsum(map(_ems, text)) * font * (1.14 if bold else 1)
+
+
+@cache
+def _ems(letter: str) -> float:
+    if unicodedata.combining(letter):
+        return 0
+    return _WIDTHS.get(letter, 1.25 if unicodedata.east_asian_width(letter) in "WF" else 0.8)
 
 
 def colour_css() -> str:

@@ -73,6 +73,11 @@ function createLoadStatus(root, state) {
     }
     root.dataset.loading = status;
     text.textContent = status === "failed" ? message("figure.load_failed") : message("figure.loading");
+    // Measuring lays the page out, and data that is at hand comes before the next frame.
+    requestAnimationFrame(() => notice.hidden || placeNotice(current.stale));
+  }
+
+  function placeNotice(stale) {
     const part = [...root.querySelectorAll(stale)].find((each) => each.offsetHeight) ?? body;
     const [box, frame] = [part, body].map((each) => each.getBoundingClientRect());
     notice.style.top = `${box.top - frame.top + Math.min(box.height, 300) / 2}px`;

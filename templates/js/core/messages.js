@@ -14,9 +14,13 @@ function nounForm(noun, form) {
   return (text ?? entries[found]).split("{name}").join(noun);
 }
 
+const pluralRules = {};
+
 function pluralForm(forms, count) {
   if (!Number.isInteger(count)) return forms.other;
-  return forms[`=${count}`] || forms[new Intl.PluralRules(window.flatwordsLocale.tag).select(count)] || forms.other;
+  const { tag } = window.flatwordsLocale;
+  pluralRules[tag] ??= new Intl.PluralRules(tag);
+  return forms[`=${count}`] || forms[pluralRules[tag].select(count)] || forms.other;
 }
 
 /** Returns a message as a list of strings and values, so that a value may be an element. See messages.py. */

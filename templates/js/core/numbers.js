@@ -11,9 +11,15 @@ const format = {
   number(value, decimals = 2, prefix = "") {
     const { decimal, thousands, grouping, minus } = window.flatwordsLocale.numbers;
     const rounded = format.rounded(value, decimals);
-    const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-    const text = Math.abs(rounded).toLocaleString(grouping[1] === 2 ? "en-IN" : "en", digits);
-    return (rounded < 0 ? minus : "") + prefix + text.replace(/[.,]/g, (mark) => (mark === "." ? decimal : thousands));
+    const [whole, ...fraction] = Math.abs(rounded).toFixed(decimals).split(".");
+    const gaps = new RegExp(`\\B(?=(\\d{${grouping[1]}})*\\d{${grouping[0]}}$)`, "g");
+    return (rounded < 0 ? minus : "") + prefix + [whole.replace(gaps, thousands), ...fraction].join(decimal);
+  },
+
+  /** The value of a text that `number` wrote. */
+  parse(text) {
+    const { decimal, thousands, minus } = window.flatwordsLocale.numbers;
+    return Number(text.replace(minus, "-").replaceAll(thousands, "").replace(decimal, "."));
   },
 
   percent(value, decimals = 0) {

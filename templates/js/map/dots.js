@@ -79,30 +79,30 @@
     return Int32Array.from(offsets);
   }
 
-  /** Stamp the dots into the canvas's pixels, which takes a fiftieth of the time of drawing each as a shape. */
-  function drawPixels(context, scene, fills) {
-    const { pixels, colouring, size, radius, focusScale, inSight } = scene;
-    const { width } = context.canvas;
+  /** Stamp dots into a square picture's pixels, which takes a fiftieth of the time of drawing each as a shape. */
+  function stamp(picture, { pixels, size }, rows, radius, colourOf) {
+    const width = Math.sqrt(picture.length);
     const scale = width / size;
-    const image = context.createImageData(width, width);
-    const picture = new Uint32Array(image.data.buffer);
-    const bytes = fills.flatMap((hex) => [...hex.match(/\w\w/g).map((part) => parseInt(part, 16)), 255 * OPACITY]);
-    const colours = new Uint32Array(Uint8Array.from(bytes).buffer);
-    const [faint, focused] = [1, focusScale].map((factor) => disc(radius * factor * scale, width));
-    const edge = Math.floor(radius * focusScale * scale);
-    const rows = drawingOrder(colouring, inSight);
+    const [offsets, edge] = [disc(radius * scale, width), Math.floor(radius * scale)];
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index];
       const x = Math.floor(pixels[row * 3] * scale);
       const y = Math.floor(pixels[row * 3 + 1] * scale);
       // A disc across a side would come round on the other.
       if (x < edge || x >= width - edge || y < edge || y >= width - edge) continue;
-      const code = colouring.ofRow[row];
-      const offsets = code ? focused : faint;
-      for (let at = 0; at < offsets.length; at++) picture[y * width + x + offsets[at]] = colours[code];
+      const colour = colourOf(row);
+      for (let at = 0; at < offsets.length; at++) picture[y * width + x + offsets[at]] = colour;
     }
-    context.putImageData(image, 0, 0);
+    return picture;
   }
+
+  /** Colours as the pixels of a canvas hold them. */
+  function packedColours(fills) {
+    const bytes = fills.flatMap((hex) => [...hex.match(/\w\w/g).map((part) => parseInt(part, 16)), 255 * OPACITY]);
+    return new Uint32Array(Uint8Array.from(bytes).buffer);
+  }
+
+  const differ = (inputs, before) => inputs.some((input, at) => input !== before?.[at]);
 
   /** A coarse picture of the dots in focus, which the style sheet blurs into a tint for each region. */
   function drawWash(context, { pixels, colouring, inFocus, size }) {
@@ -145,8 +145,8 @@
       this.scene = scene;
       this.element.style.opacity = scene.opacity;
       this.wash.hidden = !scene.washed || scene.moving;
-      if (!this.wash.hidden && scene.pixels !== this.washed) drawWash(this.wash.getContext("2d"), scene);
-      if (!this.wash.hidden) this.washed = scene.pixels;
+      if (!this.wash.hidden && scene.inFocus !== this.washed) drawWash(this.wash.getContext("2d"), scene);
+      if (!this.wash.hidden) this.washed = scene.inFocus;
       if (this.chart && !scene.moving) this.#drawChart(scene);
       else this.#drawCanvas(scene);
     }
@@ -157,7 +157,7 @@
       const [values, fills] = [chartSignals(scene), fillsOf(scene)];
       const settings = JSON.stringify(values);
       const inputs = [xyz, colouring, focusScale, fills[0]];
-      const rowsChanged = inputs.some((input, at) => input !== charted.inputs?.[at]);
+      const rowsChanged = differ(inputs, charted.inputs);
       this.charted = { inputs, settings };
       if (rowsChanged || settings !== charted.settings) {
         // Queued behind any run that is under way: Vega must not be changed in the middle of one.
@@ -172,16 +172,29 @@
       if (this.scene === scene) this.element.dataset.drawnBy = "vega";
     }
 
+    #drawPixels(scene, colours, width) {
+      const { pixels, radius, focusScale, inSight, inFocus, colouring } = scene;
+      // Every dot in faint lies under those in focus, and stays the same from one search to the next.
+      const inputs = [pixels, radius, colours[0]];
+      if (colouring.narrowed && differ(inputs, this.faint?.inputs))
+        this.faint = { inputs, picture: stamp(new Uint32Array(width ** 2), scene, inSight, radius, () => colours[0]) };
+      const picture = colouring.narrowed ? this.faint.picture.slice() : new Uint32Array(width ** 2);
+      const { ofRow } = colouring;
+      stamp(picture, scene, drawingOrder(colouring, inFocus), radius * focusScale, (row) => colours[ofRow[row]]);
+      this.canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(picture.buffer), width), 0, 0);
+    }
+
     #drawCanvas(scene) {
       const { canvas } = this;
       const fills = fillsOf(scene);
       // Choosing a row changes none of these, and must not cost a million dots.
-      const inputs = [scene.pixels, scene.radius, scene.focusScale, fills[0]];
-      if (inputs.some((input, at) => input !== this.painted?.[at])) {
+      const inputs = [scene.inFocus, scene.radius, scene.focusScale, fills[0]];
+      if (differ(inputs, this.painted)) {
         const stamped = !scene.moving && scene.inSight.length > MOST_SHAPES;
         const backing = Math.round(scene.size * (stamped ? SUPERSAMPLING : devicePixelRatio));
         if (canvas.width !== backing || canvas.height !== backing) canvas.width = canvas.height = backing;
-        (stamped ? drawPixels : drawShapes)(canvas.getContext("2d"), scene, fills);
+        if (stamped) this.#drawPixels(scene, packedColours(fills), backing);
+        else drawShapes(canvas.getContext("2d"), scene, fills);
         this.painted = inputs;
       }
       this.element.dataset.drawnBy = "canvas";

@@ -162,7 +162,7 @@
   /** The closeness on screen, as a number that a spreadsheet can sort. */
   function csvNumber(closeness) {
     const text = map.neighbours.closenessText(closeness);
-    return text && Number(text.replace("−", "-").replaceAll(",", ""));
+    return text && Flatwords.format.parse(text);
   }
 
   /** Add a row's whole text, link and cells. A heading that the line has already gets a suffix. */

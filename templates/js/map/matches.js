@@ -13,14 +13,7 @@
     const topics = map.topics.ofLevel(points, points.topics.length - 1);
     const counts = map.colouring.tally(colouring, points.topicOf, topics.length);
     return topics
-      .map((topic, index) => {
-        const count = counts[index];
-        return {
-          ...topic,
-          size: count,
-          note: message("map.matches.share", { count, share: map.share(count / topic.size) }),
-        };
-      })
+      .map((topic, index) => ({ ...topic, size: counts[index], share: counts[index] / topic.size }))
       .filter(({ size }) => size)
       .sort((one, other) => other.size - one.size);
   }
@@ -72,7 +65,11 @@
     }
 
     #topics(topics) {
-      const list = (listed) => map.lists.bars(listed, ({ key }) => this.on.topic(key));
+      const noted = (topic) => ({
+        ...topic,
+        note: message("map.matches.share", { count: topic.size, share: map.share(topic.share) }),
+      });
+      const list = (listed) => map.lists.bars(listed.map(noted), ({ key }) => this.on.topic(key));
       return this.#growing(message("map.matches.by_topic"), (length) => {
         const listed = topics.slice(0, length ? topics.length : MOST_TOPICS);
         return [list(listed.slice(length)), listed.length, topics.length];

@@ -46,17 +46,24 @@
     return [...found.values()];
   }
 
-  /** Returns each drawn row's `pixels`, the rows whose dots are `inSight`, and those on stage and `inFocus`. */
-  function project(xyz, camera, size, { ofRow }) {
-    const pixels = geometry.toPixels(xyz.subarray(0, ofRow.length * 3), camera, size);
-    const [inSight, inFocus] = [new Uint32Array(ofRow.length), new Uint32Array(ofRow.length)];
-    let [sighted, focused] = [0, 0];
-    for (let row = 0; row < ofRow.length; row++) {
-      const away = Math.max(Math.abs(pixels[row * 3] - size / 2), Math.abs(pixels[row * 3 + 1] - size / 2));
-      if (away <= size / 2 + EDGE) inSight[sighted++] = row;
-      if (away <= size / 2 && ofRow[row]) inFocus[focused++] = row;
-    }
-    return { pixels, inSight: inSight.subarray(0, sighted), inFocus: inFocus.subarray(0, focused) };
+  const isWithin = (pixels, row, size, margin) =>
+    Math.max(Math.abs(pixels[row * 3] - size / 2), Math.abs(pixels[row * 3 + 1] - size / 2)) <= size / 2 + margin;
+
+  /** Returns the `pixels` of the first so many rows, and the rows whose dots are `inSight`. */
+  function project(xyz, count, camera, size) {
+    const pixels = geometry.toPixels(xyz.subarray(0, count * 3), camera, size);
+    const inSight = new Uint32Array(count);
+    let sighted = 0;
+    for (let row = 0; row < count; row++) if (isWithin(pixels, row, size, EDGE)) inSight[sighted++] = row;
+    return { pixels, inSight: inSight.subarray(0, sighted) };
+  }
+
+  /** The rows that are on the stage and in focus. */
+  function focus({ pixels }, size, { ofRow }) {
+    const rows = new Uint32Array(ofRow.length);
+    let found = 0;
+    for (let row = 0; row < ofRow.length; row++) if (ofRow[row] && isWithin(pixels, row, size, 0)) rows[found++] = row;
+    return rows.subarray(0, found);
   }
 
   /**
@@ -77,8 +84,8 @@
   }
 
   /**
-   * `frame` holds what the view has worked out: xyz (rotated), what `project` returns, camera, size, font, dotScale,
-   * colouring, neighbours, place (see geometry.fit), hints and taken (see labels.place), and whether it is `moving`.
+   * `frame` holds what the view has worked out: xyz (rotated), what `project` returns, inFocus, camera, size, font,
+   * dotScale, colouring, neighbours, place (see geometry.fit), hints and taken (see labels.place), and `moving`.
    */
   function compose(shown, frame) {
     const { points, layout } = shown;
@@ -160,5 +167,5 @@
     };
   }
 
-  map.scene = { rowOf, labelOf, project, compose };
+  map.scene = { rowOf, labelOf, project, focus, compose };
 })((Flatwords.map ??= {}));

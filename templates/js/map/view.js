@@ -104,8 +104,9 @@
     /** The same view laid out afresh at another size, for downloads. */
     sceneAt(size) {
       const font = { ...this.layers.font, size: 12 };
-      const projected = map.scene.project(this.rotated, this.camera, size, this.colouring);
-      const frame = { ...this.scene, ...projected, xyz: this.rotated, camera: this.camera, moving: false };
+      const projected = map.scene.project(this.rotated, this.colouring.ofRow.length, this.camera, size);
+      const inFocus = map.scene.focus(projected, size, this.colouring);
+      const frame = { ...this.scene, ...projected, inFocus, xyz: this.rotated, camera: this.camera, moving: false };
       return map.scene.compose(this.shown, { ...frame, size, font, dotScale: 1.1, hints: new Map(), taken: [] });
     }
 
@@ -285,11 +286,13 @@
       this.xyz = xyz;
       const { colouring } = this;
       const rotated = moving ? geometry.rotate(xyz, camera) : this.rotated;
-      const projected = this.#memo("projected", [rotated, colouring, size, moving, ...Object.values(camera)], () =>
-        map.scene.project(rotated, camera, size, colouring),
+      const count = colouring.ofRow.length;
+      const projected = this.#memo("projected", [rotated, count, size, moving, ...Object.values(camera)], () =>
+        map.scene.project(rotated, count, camera, size),
       );
       this.scene = map.scene.compose(this.shown, {
         ...projected,
+        inFocus: this.#memo("focus", [projected, colouring], () => map.scene.focus(projected, size, colouring)),
         xyz: rotated,
         camera,
         size,

@@ -413,8 +413,10 @@
       const each = (selector, show) => root.querySelectorAll(selector).forEach(show);
       root.querySelector(".map").dataset.colour = state.get("colour");
       const subject = this.anchored ? message("map.this_map") : title;
-      captions.showVerdict(root, subject, data.noun, view.shown.layout?.summary);
       const { points, layout } = view.shown;
+      if (layout?.summary !== this.judged?.summary || subject !== this.judged?.subject)
+        captions.showVerdict(root, subject, data.noun, layout?.summary);
+      this.judged = { summary: layout?.summary, subject };
       root.querySelector(".map").classList.toggle("has-word", view.neighbours.length > 0);
       root.querySelector(".map-sample").hidden = !(layout?.known < points.count);
       this.wordPanel.show(view);

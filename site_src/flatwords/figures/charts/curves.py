@@ -4,9 +4,10 @@ from typing import Any
 
 import altair as alt
 
-from flatwords.figures.charts.frame import LINE, Frame, outlined, rows, text_width
+from flatwords.figures.charts.frame import LINE, Frame, along, outlined, rows
 from flatwords.figures.charts.plot import Plot
 from flatwords.figures.columns import MISSING, Row
+from flatwords.figures.theme import text_width
 from flatwords.figures.vega import Spec
 
 _DASH_SHAPE = "M-1.4,-0.2h1.1v0.4h-1.1zM0.3,-0.2h1.1v0.4h-1.1z"
@@ -53,15 +54,10 @@ def spec(plot: Plot, width: int) -> Spec:
         points = base.mark_point(filled=True, size=48 if seen else 0, opacity=int(seen))
     frame.layers.append(points.encode(**frame.colours(shapes=True)).properties(name="rows"))
 
-    for guide in plot.guides:
-        if not guide.straight:
-            dashed = base.mark_line(
-                color=frame.guide_colour(guide), strokeDash=[5, 3], strokeWidth=1.25, clip=clip
-            )
-            by_colour = {"detail": "colour:N"} if "colour" in plot.series else {}
-            frame.layers.append(
-                dashed.encode(**{guide.axis: frame.along(guide.axis, guide.field)}, **by_colour)
-            )
+    by_colour = {"detail": "colour:N"} if "colour" in plot.series else {}
+    for guide, paint in frame.uneven_guides():
+        dashed = base.mark_line(color=paint, strokeDash=[5, 3], strokeWidth=1.25, clip=clip)
+        frame.layers.append(dashed.encode(along(guide.axis, guide.field), **by_colour))
     frame.straight_guides()
     if "label" in plot.series:
         flipped = "scale('x', datum.x) > width * 0.75"
@@ -103,7 +99,5 @@ def _strokes(frame: Frame, base: alt.Chart, clip: bool) -> list[alt.Chart]:
     if mark != "line":
         layers.insert(0, coloured.mark_area(opacity=0.22, **style))
     elif "low" in frame.plot.series:
-        layers.insert(
-            0, coloured.mark_area(opacity=0.18, **style).encode(y=frame.along("y", "low"), y2="high:Q")
-        )
+        layers.insert(0, coloured.mark_area(opacity=0.18, **style).encode(y=along("y", "low"), y2="high:Q"))
     return layers

@@ -5,14 +5,15 @@ Margins are worked out here and not left to Vega, so that no choice of the reade
 
 import math
 import textwrap
-import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import altair as alt
 
 from flatwords.figures.charts.plot import Guide, Plot
-from flatwords.figures.theme import FONT_SIZE, INK, MUTED, PALETTE, PAPER
+from flatwords.figures.theme import FONT_SIZE, INK, MUTED, PALETTE, PAPER, text_width
 from flatwords.figures.vega import Spec
 from flatwords.messages import message
 
@@ -22,21 +23,9 @@ LINE = 17
 SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
 DASHES = ([5, 3], [2, 2], [8, 3, 2, 3])
 TICK_SHAPE = "M-0.18,-1.3h0.36v2.6h-0.36z"
-GUIDE_COLOURS = (INK, MUTED)
 
 _PIXELS_PER_TICK = 60
 _SLANTED_LIMIT = 130
-
-
-def text_width(text: str) -> float:
-    """Estimate a text's width in pixels, a little generously, without loading a font."""
-
-    def ems(letter: str) -> float:
-        if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW%@":
-            return 0.95
-        return 0.3 if letter in "fijlrtI .,:;'’()-" else 0.72 if letter.isupper() else 0.57
-
-    return FONT_SIZE * math.fsum(map(ems, text))
 
 
 def wrapped(text: str, width: float) -> list[str]:
@@ -49,9 +38,14 @@ def rows() -> alt.Chart:
     return alt.Chart(alt.NamedData("rows"))
 
 
-def pixel(channel: Any, name: str) -> Any:
+def along(axis: str, name: str, /, **settings: Any) -> Any:
+    """Encode a field of numbers on the axis "x" or "y"."""
+    return (alt.X if axis == "x" else alt.Y)(f"{name}:Q", **settings)
+
+
+def pixel(axis: str, name: str) -> Any:
     """Encode a field that already holds a position in pixels."""
-    return channel(f"{name}:Q", scale=None, axis=None)
+    return along(axis, name, scale=None, axis=None)
 
 
 @dataclass
@@ -90,19 +84,19 @@ class Frame:
 
     def legend(self, *, shapes: bool, guide_shape: str) -> None:
         """Set out the names of the colours, and of references that are not straight lines."""
+        colour = self.plot.series.get("colour")
+        # Bars that are coloured by their own names need no legend.
+        names = (
+            colour.values if colour and colour.source.column != self.plot.series["y"].source.column else []
+        )
         entries = [
-            (name, SHAPES[place % len(SHAPES)] if shapes else "square", PALETTE[place])
-            for place, name in enumerate(self._colour_names())
+            (name, SHAPES[at % len(SHAPES)] if shapes else "square", PALETTE[at])
+            for at, name in enumerate(names)
         ]
-        entries += [
-            (each.label, guide_shape, self.guide_colour(each))
-            for each in self.plot.guides
-            if not each.straight
-        ]
+        entries += [(guide.label, guide_shape, paint) for guide, paint in self.uneven_guides()]
         if not entries:
             return
         x = 0.0
-        colour = self.plot.series.get("colour")
         if colour and colour.source.title:
             self.write(message("chart.legend_title", title=colour.title), 0)
             x = text_width(colour.title) + 12
@@ -114,17 +108,9 @@ class Frame:
             x += 17 + text_width(name) + 12
         self.top += LINE + 8
 
-    def _colour_names(self) -> list[str]:
-        colour = self.plot.series.get("colour")
-        # Bars that are coloured by their own names need no legend.
-        if colour is None or colour.source.column == self.plot.series["y"].source.column:
-            return []
-        return colour.values
-
-    def guide_colour(self, guide: Guide) -> str:
-        """Return the colour of a reference that varies from row to row."""
-        uneven = [each for each in self.plot.guides if not each.straight]
-        return GUIDE_COLOURS[uneven.index(guide) % len(GUIDE_COLOURS)]
+    def uneven_guides(self) -> Iterator[tuple[Guide, str]]:
+        """Yield each reference that varies from row to row, with its colour."""
+        return zip((guide for guide in self.plot.guides if not guide.straight), cycle((INK, MUTED)))
 
     def colours(self, *, shapes: bool = False) -> dict[str, Any]:
         """Return the colour encoding. Its domain spans all views, so a series keeps its colour in each."""
@@ -139,10 +125,6 @@ class Frame:
                 "colour:N", scale=alt.Scale(domain=names, range=list(SHAPES)), legend=None
             )
         return encoding
-
-    def along(self, axis: str, name: str) -> Any:
-        """Place a further field on an axis that `measure` has set up."""
-        return (alt.X if axis == "x" else alt.Y)(f"{name}:Q")
 
     def measure(
         self, axis: str, length: int, *, zero: bool, ticks: list[float] | None = None, **style: Any
@@ -173,7 +155,7 @@ class Frame:
             labelFlush=False,
             **style,
         )
-        return (alt.X if axis == "x" else alt.Y)(f"{axis}:Q", scale=alt.Scale(**scale), axis=guide)
+        return along(axis, axis, scale=alt.Scale(**scale), axis=guide)
 
     def name_axis(self, names: list[str], shown: int | None = None, **style: Any) -> tuple[alt.Axis, int]:
         """Return an x axis of names, slanted or thinned out to fit, and the room that they need."""
@@ -212,7 +194,7 @@ class Frame:
                 rows()
                 .transform_aggregate([alt.AggregatedFieldDef("max", guide.field, **{"as": at})])
                 .transform_filter(f"isValid(datum.{at})")
-                .encode(self.along(guide.axis, at))
+                .encode(along(guide.axis, at))
             )
             line: dict[str, Any] = {"color": INK, "strokeDash": DASHES[place % len(DASHES)], "opacity": 0.75}
             if guide.axis == "x":
@@ -238,7 +220,7 @@ class Frame:
     def spec(self, height: int, *, under: int = 24) -> Spec:
         """Return the whole spec. `under` is the room that the labels of the x axis take."""
         bottom = under + (LINE * len(self.x_title() or []) + 8 if self.x_title() else 2)
-        place = {"x": pixel(alt.X, "px"), "y": pixel(alt.Y, "py")}
+        place = {"x": pixel("x", "px"), "y": pixel("y", "py")}
         offsets: dict[str, Any] = {"xOffset": -self.left, "yOffset": -self.top}
         texts = alt.Chart(alt.InlineData(self._texts)).mark_text(align="left", baseline="middle", **offsets)
         symbols = alt.Chart(alt.InlineData(self._symbols)).mark_point(filled=True, opacity=1, **offsets)

@@ -2,10 +2,10 @@
 
 import altair as alt
 
-from flatwords.figures.charts.frame import LINE, Frame, rows, text_width
+from flatwords.figures.charts.frame import LINE, Frame, rows
 from flatwords.figures.charts.plot import Plot
 from flatwords.figures.columns import Row
-from flatwords.figures.theme import DIVERGING, INK, PAPER, SEQUENTIAL
+from flatwords.figures.theme import DIVERGING, INK, PAPER, SEQUENTIAL, text_width
 from flatwords.figures.vega import Spec
 
 _NAME_SHARE = 0.36

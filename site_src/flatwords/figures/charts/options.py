@@ -1,11 +1,11 @@
 """What an author can say about a chart."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from flatwords.figures.choices import ChoosableRows
-from flatwords.figures.columns import Column
+from flatwords.figures.columns import Column, Row
 from flatwords.figures.drawing import FigureOptions
 
 RANKED_MARKS = ("bar", "dot")
@@ -39,6 +39,10 @@ class Reference(FigureOptions):
         if (self.value is None) == (self.column is None):
             raise ValueError('a reference needs either "value" or "column"')
         return self
+
+    def read(self, row: Row) -> Any:
+        """Return its value beside a row."""
+        return row.get(self.column) if self.column else self.value
 
 
 class ChartOptions(ChoosableRows):

@@ -3,8 +3,9 @@
 A column's own name never enters a spec, where a dot or a bracket would be read as code.
 """
 
-import math
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import starmap
 from typing import Any
 
 from flatwords.errors import FlatwordsError
@@ -26,8 +27,12 @@ class Series:
     source: Channel
     pattern: str | None
     """How its numbers are written. None for names."""
-    values: list[Any]
-    """Its distinct values over all views, in the order given."""
+    rows: list[Row]
+
+    @cached_property
+    def values(self) -> list[Any]:
+        """Its distinct values over all views, in the order given."""
+        return [value for value in dict.fromkeys(map(self.read, self.rows)) if value is not None]
 
     @property
     def title(self) -> str:
@@ -91,32 +96,27 @@ def prepare(options: ChartOptions, choices: Choices) -> Plot:
     references = [reference.column for reference in options.references]
     require_columns(rows, [options.highlight, *references, *(source.column for source in sources.values())])
     if options.mark in RANKED_MARKS and not sources["x"].is_numeric(rows):
-        sources["x"], sources["y"] = (
-            sources["y"],
-            sources["x"],
-        )  # Bars are horizontal, so that names can be read.
+        # Bars are horizontal, so that names can be read.
+        sources["x"], sources["y"] = sources["y"], sources["x"]
     series = {field: _series(field, source, options) for field, source in sources.items()}
     if (most := max(len(view.rows) for view in choices.views)) > MAX_MARKS:
         raise FlatwordsError(
             f"A chart shows up to {MAX_MARKS:,} rows at once, not {most:,}. Sample or bin them."
         )
 
-    views = [
-        [{field: each.read(row) for field, each in series.items()} for row in view.rows]
-        for view in choices.views
-    ]
-    guides = [
-        _guide(place, reference, options, choices) for place, reference in enumerate(options.references)
-    ]
-    for view, prepared in zip(choices.views, views, strict=True):
-        for place, (given, row) in enumerate(zip(view.rows, prepared, strict=True)):
-            row["row"] = place
-            row |= {each.text_field: each.text(row[field]) for field, each in series.items()}
-            if options.highlight:
-                row["highlight"] = bool(given.get(options.highlight))
-            for guide, reference in zip(guides, options.references, strict=True):
-                row[guide.field] = given.get(reference.column) if reference.column else reference.value
-    plot = Plot(options, series, guides, views)
+    def prepared(place: int, given: Row) -> Row:
+        row = {field: each.read(given) for field, each in series.items()} | {"row": place}
+        row |= {each.text_field: each.text(row[field]) for field, each in series.items()}
+        if options.highlight:
+            row["highlight"] = bool(given.get(options.highlight))
+        return row | {
+            guide.field: one.read(given) for guide, one in zip(guides, options.references, strict=True)
+        }
+
+    guides = [_guide(place, one, options, choices) for place, one in enumerate(options.references)]
+    plot = Plot(
+        options, series, guides, [list(starmap(prepared, enumerate(view.rows))) for view in choices.views]
+    )
     _check(plot)
     return plot
 
@@ -124,21 +124,19 @@ def prepare(options: ChartOptions, choices: Choices) -> Plot:
 def _sources(options: ChartOptions) -> dict[str, Channel]:
     measured = options.x if value_axis(options) == "x" and options.x.is_numeric(options.data) else options.y
     pattern = measured.pattern(options.data) if measured else None
-    given: dict[str, Column | None] = {
-        "label": Column(column=options.label) if options.label else None,
+    given = {
+        "label": options.label and Column(column=options.label),
         "x": options.x,
         "y": options.y,
         "colour": options.colour,
-        "low": Column(column=options.low, title=message("chart.low"), format=pattern)
-        if options.low
-        else None,
-        "high": Column(column=options.high, title=message("chart.high"), format=pattern)
-        if options.high
-        else None,
+        "low": options.low and Column(column=options.low, title=message("chart.low"), format=pattern),
+        "high": options.high and Column(column=options.high, title=message("chart.high"), format=pattern),
         **{f"extra{place}": column for place, column in enumerate(options.tooltip)},
     }
     return {
-        field: Channel(**column.model_dump(exclude_none=True)) for field, column in given.items() if column
+        field: Channel(**one.model_dump(exclude_none=True))
+        for field, one in given.items()
+        if isinstance(one, Column)
     }
 
 
@@ -153,23 +151,21 @@ def _series(field: str, source: Channel, options: ChartOptions) -> Series:
     if field in numbers:
         require_numbers(rows, source.column, f'"{field}" of the mark "{options.mark}"')
     numeric = field in numbers or (field not in names and source.is_numeric(rows))
-    reader = Series(field, source, source.pattern(rows) if numeric else None, [])
-    values = [value for value in dict.fromkeys(map(reader.read, rows)) if value is not None]
-    if field in ("x", *numbers) and not values:
+    series = Series(field, source, source.pattern(rows) if numeric else None, rows)
+    if field in ("x", *numbers) and not series.values:
         raise FlatwordsError(f'The column "{source.column}" is empty in every row. Name another column.')
-    return Series(field, source, reader.pattern, values)
+    return series
 
 
 def _guide(place: int, reference: Reference, options: ChartOptions, choices: Choices) -> Guide:
-    axis = reference.axis or value_axis(options)
-    if reference.column is None:
-        by_view = [[reference.value]]
-    else:
+    if reference.column:
         require_numbers(options.data, reference.column, f'The reference "{reference.label}"')
-        by_view = [[row.get(reference.column) for row in view.rows] for view in choices.views]
+    by_view = [list(map(reference.read, view.rows)) for view in choices.views]
     straight = all(len(set(values) - {None}) <= 1 for values in by_view)
     values = [value for values in by_view for value in values if value is not None]
-    return Guide(reference.label, axis, f"reference{place}", straight, values)
+    return Guide(
+        reference.label, reference.axis or value_axis(options), f"reference{place}", straight, values
+    )
 
 
 def _check(plot: Plot) -> None:
@@ -194,18 +190,16 @@ def _check(plot: Plot) -> None:
             raise FlatwordsError(
                 f'A log scale needs numbers above zero, and "{series.source.column}" has others.'
             )
-    if plot.options.mark in RANKED_MARKS:
-        _require_within_domain(plot.series["x"])
+    across = plot.series["x"]
+    # A curve may run out of the picture, but a clipped bar would misstate its value.
+    if plot.options.mark in RANKED_MARKS and (domain := across.source.domain):
+        for value in across.values:
+            if not domain[0] <= value <= domain[1]:
+                raise FlatwordsError(
+                    f'"{across.source.column}" holds {value}, outside its "domain". Widen that.'
+                )
     if plot.options.mark != "point":
         _require_one_row_per_mark(plot)
-
-
-def _require_within_domain(series: Series) -> None:
-    """A curve may run out of the picture, but a clipped bar would misstate its value."""
-    low, high = series.source.domain or (-math.inf, math.inf)
-    for value in series.values:
-        if not low <= value <= high:
-            raise FlatwordsError(f'"{series.source.column}" holds {value}, outside its "domain". Widen that.')
 
 
 def _require_one_row_per_mark(plot: Plot) -> None:

@@ -4,10 +4,10 @@ from typing import Any
 
 import altair as alt
 
-from flatwords.figures.charts.frame import LINE, TICK_SHAPE, Frame, outlined, pixel, rows, text_width
+from flatwords.figures.charts.frame import LINE, TICK_SHAPE, Frame, along, outlined, pixel, rows
 from flatwords.figures.charts.plot import Plot
 from flatwords.figures.columns import Row
-from flatwords.figures.theme import FAINT, INK, MUTED, PALETTE, RULE
+from flatwords.figures.theme import FAINT, INK, MUTED, PALETTE, RULE, text_width
 from flatwords.figures.vega import Spec
 from flatwords.messages import message
 
@@ -62,7 +62,7 @@ def spec(plot: Plot, width: int) -> Spec:
     lines = rows().transform_calculate(
         py=f"datum.slot * {step} + {head} + (datum.lane + 0.5) * {lane_height}"
     )
-    lines = lines.encode(y=pixel(alt.Y, "py"))
+    lines = lines.encode(y=pixel("y", "py"))
     measured = lines.transform_filter("isValid(datum.x)")
 
     x = frame.measure("x", frame.inner, zero=is_bar, domain=False, tickSize=0, labelPadding=6)
@@ -80,7 +80,7 @@ def spec(plot: Plot, width: int) -> Spec:
         leads = (
             lines
             if lanes == 1
-            else lines.transform_calculate(edge=f"(datum.slot + 1) * {step}").encode(y=pixel(alt.Y, "edge"))
+            else lines.transform_calculate(edge=f"(datum.slot + 1) * {step}").encode(y=pixel("y", "edge"))
         )
         frame.layers.append(
             leads.mark_rule(color=RULE, x=0 if lanes == 1 or above else -frame.left, x2="width")
@@ -88,21 +88,18 @@ def spec(plot: Plot, width: int) -> Spec:
         marks = measured.mark_point(filled=True, size=85, opacity=1)
         frame.layers.append(marks.encode(x=x, **colours).properties(name="rows"))
     if "low" in plot.series:
-        whiskers = measured.encode(x=frame.along("x", "low"), x2="high:Q")
+        whiskers = measured.encode(x=along("x", "low"), x2="high:Q")
         coloured = whiskers.mark_rule(strokeWidth=3, opacity=0.5, strokeCap="round").encode(
             color=colours["color"]
         )
         frame.layers.append(whiskers.mark_rule(strokeWidth=1.5, color=INK) if is_bar else coloured)
-    for guide in plot.guides:
-        if not guide.straight:
-            ticks = lines.mark_point(
-                shape=TICK_SHAPE, size=170, filled=True, opacity=1, color=frame.guide_colour(guide)
-            )
-            frame.layers.append(ticks.encode(frame.along("x", guide.field)))
+    for guide, paint in frame.uneven_guides():
+        ticks = lines.mark_point(shape=TICK_SHAPE, size=170, filled=True, opacity=1, color=paint)
+        frame.layers.append(ticks.encode(along("x", guide.field)))
     frame.straight_guides()
 
     end = f"max(datum.x, isValid(datum.high) ? datum.high : datum.x{', 0' if is_bar else ''})"
-    numbers = measured.transform_calculate(end=end).encode(x=frame.along("x", "end"), text="x_text:N")
+    numbers = measured.transform_calculate(end=end).encode(x=along("x", "end"), text="x_text:N")
     gap = _gap_before_number(plot, 5 if is_bar else 9)
     frame.layers += outlined(numbers, align="left", baseline="middle", dx=gap, fontSize=11)
     blanks = lines.transform_filter("!isValid(datum.x)").encode(text=alt.value(message("chart.no_value")))
@@ -115,7 +112,7 @@ def spec(plot: Plot, width: int) -> Spec:
         rows()
         .transform_aggregate(groupby=["y", "slot"], rows="count()")
         .transform_calculate(py=f"datum.slot * {step} + {middle}")
-        .encode(y=pixel(alt.Y, "py"), text="y:N")
+        .encode(y=pixel("y", "py"), text="y:N")
     )
     side: dict[str, Any] = (
         {"x": 0, "align": "left", "limit": width - 16} if above else {"x": -8, "align": "right"}

@@ -6,13 +6,14 @@ slots and adds more labels. tests/cases/map.json holds templates/js/map/labels.j
 """
 
 import math
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
 import numpy as np
+
+from flatwords.figures.theme import text_width
 
 DIRECTIONS = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 RINGS = 5
@@ -35,15 +36,6 @@ AREA_PER_DOT = 600
 LABEL_MARGIN = 7
 BUTTONS = (150, 42)
 """The corner that the zoom buttons take."""
-
-# Widths in ems of the letters of Arial, rounded up by class.
-_WIDTHS = {
-    **dict.fromkeys("abcdeghknopqsuvxyz0123456789", 0.56),
-    **dict.fromkeys("ijl'", 0.23),
-    **dict.fromkeys("ftI .,:;!/", 0.28),
-    **dict.fromkeys("r-()", 0.34),
-    **dict.fromkeys("mwMW@%…", 0.95),
-}
 
 
 @dataclass(frozen=True)
@@ -81,17 +73,6 @@ class Label:
 def shorten(text: str, longest: int = LONGEST_LABEL) -> str:
     """Cut a text to at most `longest` characters, ending in an ellipsis."""
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
-
-
-def text_width(text: str, font: float, bold: bool) -> float:
-    """Estimate a text's width in pixels, erring on the wide side so that labels never overlap."""
-
-    def ems(letter: str) -> float:
-        if unicodedata.combining(letter):
-            return 0
-        return _WIDTHS.get(letter, 1.25 if unicodedata.east_asian_width(letter) in "WF" else 0.8)
-
-    return math.fsum(map(ems, text)) * font * (1.14 if bold else 1)
 
 
 def _boxes(places: np.ndarray, offset: Sequence[float], half: Sequence[float]) -> np.ndarray:

@@ -162,7 +162,11 @@ def _column(files: DataFiles, rows: Rows, heading: str) -> dict[str, Any]:
     if not column.bins:
         return described
     codes = _split(files, rows, lambda part: {"codes": _taken(column.codes, part)})
-    bars = {"bins": column.bins, "colours": style.bin_colours(column), "counts": style.bin_counts(column)}
+    bars = {
+        "bins": column.bins,
+        "colours": style.bin_colours(column),
+        "counts": [one["size"] for one in style.bins_of(column)],
+    }
     return described | bars | {"file": files.add(codes)}
 
 

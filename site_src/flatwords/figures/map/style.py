@@ -64,10 +64,11 @@ def bin_colours(column: Column) -> list[str]:
     return ["#" + bytes(map(int, rgb)).hex() for rgb in zip(*channels, strict=True)]
 
 
-def bin_counts(column: Column) -> list[int]:
-    """Count the rows in each of a column's bins."""
-    counts = Counter(column.codes)
-    return [counts[code] for code in range(len(column.bins))]
+def bins_of(column: Column) -> list[dict[str, Any]]:
+    """Return the `name`, `colour` and `size` of each of a column's bins."""
+    sizes = Counter(column.codes)
+    coloured = enumerate(zip(column.bins, bin_colours(column), strict=True))
+    return [{"name": name, "colour": colour, "size": sizes[code]} for code, (name, colour) in coloured]
 
 
 def groups_of(points: Points) -> list[str]:

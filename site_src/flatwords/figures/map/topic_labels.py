@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from flatwords.figures.map.labels import BUTTONS, Tier, shorten, text_width
+from flatwords.figures.map.labels import BUTTONS, Tier, shorten
+from flatwords.figures.theme import text_width
 from flatwords.topic_records import NAME_SEPARATOR
 
 LONGEST_LINE = 22
