@@ -478,6 +478,10 @@ def test_buttons_leave_a_corner_that_has_points_and_a_short_arrow_is_lengthened(
     assert head["width"] > 8
     expect(map_.get_by_text("A dashed arrow")).to_be_visible()
     expect(map_.get_by_placeholder("Find an item")).to_be_visible()
+    for _ in range(8):
+        map_.locator(".map-stage").press("+")
+    expect(map_.locator(".map-arrow.is-lengthened")).to_have_count(0)
+    expect(map_.get_by_text("A dashed arrow")).to_be_hidden()
 
 
 def test_a_grid_has_its_search_and_legend_above_the_panels_and_room_for_a_reason(visit):

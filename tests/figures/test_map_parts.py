@@ -167,6 +167,12 @@ def test_a_true_map_is_trusted_and_a_shuffled_one_is_not():
     assert (summary["kept"], summary["count"], summary["chance"]) == ("10.0", 10, "1.0")
 
 
+def test_a_tiny_score_is_not_rounded_to_less_than_chance(maps):
+    points = maps[0].points | {"chance": maps[0].points["chance"] | {"kept": 0.0005}}
+    summary = summarise(points, maps[0].layout | {"kept": [1] + [0] * 49}, "word")
+    assert (summary["kept"], summary["chance"]) == ("0.02", "0.005")
+
+
 def test_groups_that_are_not_in_the_full_space_get_no_verdict():
     index, points = clumps(made_up_words(80), groups=0)
     points = describe_points(index, points["words"], ["odd", "even"] * 40)

@@ -16,8 +16,8 @@ from flatwords.site.previews import rasterise
 
 SITE_STYLES = ("page.css", "prose.css", "figure.css", "alone.css", "print.css")
 
-# Comments and indents. Compression leaves little for a full minifier to save.
-_CSS_FILLER = re.compile(r"/\*.*?\*/|^\s+", re.DOTALL | re.MULTILINE)
+# Comments, indents, and the spaces around braces. Compression leaves little for a full minifier to save.
+_CSS_FILLER = re.compile(r"/\*.*?\*/\s*|^\s+|(?<=[{};])\s+|\s+(?=[{}])", re.DOTALL | re.MULTILINE)
 
 # Specs are compiled at build time, so readers need neither Vega-Lite nor Vega-Embed, nor the transforms that
 # figures/vega.py refuses: half the bytes. The paths name modules inside vl-convert, and nothing is fetched.

@@ -72,6 +72,7 @@ def mean(values: Iterable[float]) -> float:
 
 FILTERS: dict[str, Any] = {
     "number": number,
+    "small_number": lambda value: formatting.small_number(_finite(value)),
     "percent": percent,
     "words": words,
     "link": link,

@@ -113,7 +113,7 @@ async function scoredLayout({ points, isTied, chance, cosines }, coords, setting
     ties,
     false_closeness: cosines ? falseRows.map((rows, row) => rows.map((other) => cosines[row][other])) : [],
     summary: {
-      kept: format.number(mean, 1),
+      kept: format.smallNumber(mean),
       count,
       chance: format.smallNumber(chance * count),
       runs: 1,

@@ -118,10 +118,18 @@
         topic: (key) => this.#openTopic(key, { panel: index }),
         names: (rows) => this.store.names(view.shown.points, rows),
         unnamed: (row) => this.#onceNamed(view, row, choose),
-        drawn: () => this.#fillIn(view, link),
+        drawn: () => {
+          this.#explainDashes();
+          this.#fillIn(view, link);
+        },
       });
       stage.closest(".map-panel")?.firstElementChild.addEventListener("click", () => this.state.set("panel", index));
       return { ...this.data.panels[index], stage, view, link };
+    }
+
+    #explainDashes() {
+      const hasDashes = ({ view }) => view.scene?.arrows.some(({ kind }) => kind === "lengthened");
+      this.root.querySelector(".map-dashes")?.classList.toggle("is-shown", this.panels.some(hasDashes));
     }
 
     /** The changes of state that give each panel a camera. */

@@ -6,7 +6,7 @@ from flatwords.figures import vega
 from flatwords.figures.charts.options import GRID_MARKS, RANKED_MARKS, ChartOptions
 from flatwords.figures.charts.plot import Plot, prepare
 from flatwords.figures.choices import split_rows
-from flatwords.figures.data_files import data_file
+from flatwords.figures.data_files import DataFiles
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.markup import render
 
@@ -33,7 +33,8 @@ def draw(options: Options, results: Any) -> Drawing:
     specs = {name: vega.themed(family.spec(plot, width)) for name, width in WIDTHS.items()}
     stills = {name: vega.still(_with_rows(spec, first)) for name, spec in specs.items()}
     columns = _columns(plot)
-    data_path, data_text = data_file(
+    files = DataFiles()
+    data_path = files.add(
         {
             "specs": {name: vega.compiled(spec) for name, spec in specs.items()},
             "source": specs["broad"],
@@ -56,7 +57,7 @@ def draw(options: Options, results: Any) -> Drawing:
         data=data_path,
         scripts=["choices.js", "captioned.js", "chart"],
         styles=["choices.css", "chart.css"],
-        files={data_path: data_text},
+        files=dict(files),
         preview=str(stills["narrow"]),
     )
 

@@ -60,8 +60,8 @@ def view_config(files: DataFiles, group_colours: dict[str, str]) -> dict[str, An
         "shapes": style.SHAPES | {"arrow": style.ARROW_HEAD},
         "buttons": BUTTONS,
         "tiers": [asdict(tier) for tier in TIERS],
-        "chart": _charts()["dots"],
-        "downloadFile": files.add(_charts()["download"]),
+        "chart": cached_charts()["dots"],
+        "downloadFile": files.add(cached_charts()["download"]),
     }
 
 
@@ -71,8 +71,8 @@ def is_indexed(rows: Rows) -> bool:
 
 
 @cache
-def _charts() -> Any:
-    """The map's charts are the same in every report, and caching them spares a build Altair's import."""
+def cached_charts() -> Any:
+    """Return `spec.map_charts()`. It is the same in every report, and caching it spares a build Altair's import."""
 
     def compiled() -> bytes:
         from flatwords.figures.map.spec import map_charts

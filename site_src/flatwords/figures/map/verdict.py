@@ -55,7 +55,7 @@ def summarise(points: Points, layout: Layout, noun: str, runs: Sequence[Layout] 
         message("map.verdict.false_neighbours", count=count, noun=noun, false=false),
     )
     return {
-        "kept": number(kept, 1),
+        "kept": small_number(kept),
         "count": count,
         "chance": small_number(chance),
         "runs": max(1, len(runs)),
