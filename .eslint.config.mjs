@@ -2,8 +2,8 @@
 // It imports nothing, so that it needs no package.json.
 
 const BROWSER = `
-  AbortController Blob CSS CustomEvent DOMMatrix DOMParser DOMPoint Event Image IntersectionObserver Option Path2D
-  ResizeObserver TextDecoder TextEncoder URL URLSearchParams XMLSerializer addEventListener atob btoa
+  AbortController Blob CSS CustomEvent DOMMatrix DOMParser DOMPoint Event Image ImageData IntersectionObserver Option
+  Path2D ResizeObserver TextDecoder TextEncoder URL URLSearchParams XMLSerializer addEventListener atob btoa
   cancelAnimationFrame clearInterval clearTimeout devicePixelRatio document getComputedStyle history innerHeight
   innerWidth location matchMedia navigator performance queueMicrotask removeEventListener reportError
   requestAnimationFrame setInterval setTimeout structuredClone window`;
