@@ -40,6 +40,22 @@ def test_one_text_a_line(tmp_path, form):
     assert read_source(*texts_at(save(tmp_path, "t.txt", form.format("\n".join(TEXTS))))).to_embed == TEXTS
 
 
+def test_lines_that_spaced_commas_cut_evenly_get_a_question(tmp_path):
+    typed = "Opinion, Reach me at\n" + "".join(f"Room {at} was nice, {at}@example.org\n" for at in range(8))
+    source, files = texts_at(save(tmp_path, "t.csv", typed))
+    with pytest.raises(FlatwordsError, match=r'--column text=1 for "Room 7 was nice".*\.txt'):
+        read_source(source, files)
+    for name in ("1", "Opinion"):
+        found = read_source(replace(source, columns=(("text", name),)), files)
+        assert found.to_embed == [f"Room {at} was nice" for at in range(8)]
+
+
+@pytest.mark.parametrize("form, texts", [('"{}"', TEXTS), ("{}", [*TEXTS[:4], "Fine", "Fine, thanks"])])
+def test_quoted_or_uneven_commas_are_punctuation(tmp_path, form, texts):
+    path = save(tmp_path, "t.csv", "\n".join(map(form.format, texts)))
+    assert read_source(*texts_at(path)).to_embed == texts
+
+
 def test_groups_that_differ_only_in_spelling_are_pointed_out(tmp_path):
     with open_rows(*texts_at(save(tmp_path, "t.csv", CSV.replace("Sales", "SALES.", 1)))) as rows:
         assert 'separate groups: "SALES." and "Sales".' in describe_roles(rows)[-1]

@@ -1,6 +1,7 @@
 """Texts to be embedded: a column of a table, a file with one a line, or a folder with one a file."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,10 @@ from flatwords.io.rows import Rows
 from flatwords.io.signatures import table_by_name
 from flatwords.io.tables import headings
 from flatwords.io.tables.cells import kind_of
-from flatwords.io.tables.delimited import LINES
+from flatwords.io.tables.delimited import LINES, even_dialect
 from flatwords.io.tables.reader import read_delimited, read_table
 from flatwords.io.tables.roles import fill_text_roles
-from flatwords.io.tables.table import Table, in_memory
+from flatwords.io.tables.table import ONE_COLUMN, Table, in_memory
 
 
 def texts_rows(source: Source, path: Path) -> Rows:
@@ -72,11 +73,24 @@ def _folder_table(folder: Path, override: str | None) -> tuple[Table, list[str]]
 
 def _file_table(path: Path, source: Source) -> tuple[Table, list[str]]:
     table = read_table(path, source.encoding)
-    if table.from_cells and not (any(table.headings) and len(table.headings) > 1):
-        if not table_by_name(path):
-            table = read_delimited(path, table.encoding, header=False, dialect=LINES)
-        elif _has_header(headed := read_table(path, source.encoding, header=True), source.columns):
-            table = headed
+    if not table.from_cells or (any(table.headings) and len(table.headings) > 1):
+        return table, table.notes
+    if not table_by_name(path):
+        table = read_delimited(path, table.encoding, header=False, dialect=LINES)
+        return table, table.notes
+    read = partial(read_table, path, source.encoding)
+    # Taken whole, the lines of a table that was typed with spaces after its commas would publish every column.
+    if table.format == ONE_COLUMN and (dialect := even_dialect(list(map(str, table.sample[:, 0])))):
+        read = partial(read_delimited, path, table.encoding, dialect=dialect)
+        table = read(header=None)
+        if len(table.headings) > 1 and not source.columns:
+            raise FlatwordsError(
+                f'{path}: "{dialect.separator}" cuts its lines into {len(table.headings)} parts each, so it may be a '
+                f'table or have one text a line. For a table, choose the texts, as with --column text=1 for "'
+                f'{table.sample[-1, 0]}". For whole lines, rename the file to end in .txt.'
+            )
+    headed = read(header=True)
+    table = headed if _has_header(headed, source.columns) else table
     return table, table.notes
 
 

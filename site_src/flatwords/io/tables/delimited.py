@@ -62,6 +62,15 @@ def find_dialect(opening: str, named_as_table: bool) -> Dialect:
     return Dialect(WHOLE_LINES) if quoted and QUOTED_CELL.search(opening) else LINES
 
 
+def even_dialect(lines: Sequence[str]) -> Dialect | None:
+    """Return a dialect whose separator stands equally often in nearly all lines, even if it looks like punctuation."""
+    for separator in SEPARATORS if lines else ():
+        count, even = Counter(line.count(separator) for line in lines).most_common(1)[0]
+        if count and even >= 0.9 * len(lines):
+            return Dialect(separator)
+    return None
+
+
 def _even_rows(dialect: Dialect, opening: str) -> int:
     """Count the rows of the commonest width, or none if the separator is only the punctuation of labels."""
     every = [cells for cells in dialect.split(opening) if any(map(str.strip, cells))]
