@@ -184,6 +184,11 @@ def test_filters_combine_and_reach_the_link_and_the_downloads(visit, texts):
     written = [row["text"] for row in json.loads(download(map_, "spec"))["data"]["values"] if "text" in row]
     assert {"Desk: south", texts.topics["levels"][0][0]["name"]} <= set(written)
 
+    word = texts.points["labels"][rows[0]].split()[0]
+    matching = {row for row, label in enumerate(texts.points["labels"]) if f" {word}" in f" {label}"}
+    map_.locator(".map-search input").fill(word)
+    expect(map_.locator(".map-matches")).to_contain_text(f"leave out {len(matching - set(rows)):,} more")
+
 
 @pytest.mark.parametrize("column", ["Desk", "Year"])
 def test_a_columns_key_has_its_size_before_scripts_run(publish, open_page, column):

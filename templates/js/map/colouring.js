@@ -27,12 +27,11 @@
     return { entries: [], codeOf: () => -1 };
   }
 
-  /** The tests that a row must pass to be in focus. */
-  function testsOf({ points, group, topic, matches, filter }, inBox) {
+  /** The tests that a row must pass to be in focus, besides matching any search. */
+  function testsOf({ points, group, topic, filter }, inBox) {
     const chosen = map.topics.find(points, topic);
     const filters = map.filters.resolve(points, filter).filter(({ column }) => column.codes);
     return [
-      matches && ((row) => matches[row]),
       group && ((row) => points.groups?.[row] === group),
       chosen && map.topics.holds(points, chosen),
       ...filters.map(
@@ -45,26 +44,28 @@
   }
 
   /**
-   * Returns {key, ofRow, inFocus, narrowed}: a list of {colour, name?}, each drawn row's index in it, how many rows
-   * are in focus, and whether anything narrows the focus. Index 0 is for the rows out of focus, which are drawn
-   * faint and beneath the rest. Index 1 is for rows with no category.
+   * Returns {key, ofRow, inFocus, leftOut, narrowed}: a list of {colour, name?}, each drawn row's index in it, how
+   * many rows are in focus, how many fail a test, and whether anything narrows the focus. Index 0 is for the rows
+   * out of focus, which are drawn faint and beneath the rest. Index 1 is for rows with no category.
    */
   function assign(shown, inBox, config) {
     const { faint, plain, ungrouped } = config.colours;
     const { entries, codeOf, ordered } = categories(shown, config);
+    const [{ matches }, tests] = [shown, testsOf(shown, inBox)];
     const ofRow = new Uint16Array(shown.layout.known ?? shown.points.words.length);
-    for (let row = 0; row < ofRow.length; row++) ofRow[row] = 2 + codeOf(row);
-    let inFocus = ofRow.length;
-    const tests = testsOf(shown, inBox);
-    for (const passes of tests) {
-      for (let row = 0; row < ofRow.length; row++) {
-        if (!ofRow[row] || passes(row)) continue;
-        ofRow[row] = 0;
-        inFocus--;
+    let [inFocus, leftOut] = [0, 0];
+    for (let row = 0; row < ofRow.length; row++) {
+      if (matches && !matches[row]) continue;
+      let passed = 0;
+      while (passed < tests.length && tests[passed](row)) passed++;
+      if (passed < tests.length) leftOut++;
+      else {
+        ofRow[row] = 2 + codeOf(row);
+        inFocus++;
       }
     }
     const key = [{ colour: faint }, { colour: entries.length ? ungrouped : plain }, ...entries];
-    return { key, ofRow, inFocus, ordered, narrowed: tests.length > 0 };
+    return { key, ofRow, inFocus, leftOut, ordered, narrowed: Boolean(matches) || tests.length > 0 };
   }
 
   /** Counts the rows in focus by their codes, which run from 0 up to `kinds`. */

@@ -52,9 +52,7 @@
       if (this.panel.hidden || colouring === this.colouring) return;
       this.colouring = colouring;
       const { lists } = map;
-      const [count, typed] = [colouring.inFocus, map.captions.quoted(find)];
-      let left = -count;
-      for (let row = 0; row < matches.length; row++) left += matches[row];
+      const [count, left, typed] = [colouring.inFocus, colouring.leftOut, map.captions.quoted(find)];
       this.count.textContent = message(count + left ? "map.matches.count" : "map.matches.none", { count, typed });
       lists.refill(
         this.body,
