@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from flatwords.errors import FlatwordsError
 from flatwords.figures.drawing import Drawing
-from flatwords.figures.map.facets import Selection, closest, select_maps
+from flatwords.figures.map.facets import MapSelection, closest, select_maps
 from flatwords.figures.map.figure import Panel, draw_map, facet_label
 from flatwords.figures.map.options import MapOptions
 from flatwords.figures.map.points import labels_of
@@ -57,7 +57,7 @@ def draw(options: Options, results: Any) -> Drawing:
 
 
 def _facet_panels(
-    facet: str, start: State, options: Options, selection: Selection, results: Any
+    facet: str, start: State, options: Options, selection: MapSelection, results: Any
 ) -> list[Panel]:
     panels = []
     for value in selection.values[facet]:

@@ -13,7 +13,7 @@ OPT_IN_FACETS = ("seed", "dims")
 
 
 @dataclass(frozen=True)
-class Selection:
+class MapSelection:
     """The maps that one figure offers."""
 
     maps: list[Map]
@@ -66,7 +66,7 @@ def select_maps(
     controls: Sequence[str] | None,
     start: Mapping[str, Value],
     also: Sequence[str] = (),
-) -> Selection:
+) -> MapSelection:
     """Narrow the maps to one for each setting of the controls, and of facets that `also` vary, by panel or tour."""
     allowed = {facet: value if isinstance(value, list) else [value] for facet, value in only.items()}
     for facet, values in allowed.items():
@@ -107,7 +107,7 @@ def select_maps(
     first = closest(offered, wanted, asked=start)
     opening = {facet: offered[first].facets.get(facet, wanted[facet]) for facet in free}
     runs = [[m.layout for m in drawn if without_seed(m) == without_seed(one)] for one in offered]
-    return Selection(offered, free, opening, first, controls, runs)
+    return MapSelection(offered, free, opening, first, controls, runs)
 
 
 def without_seed(map_: Map) -> tuple[tuple[str, Value], ...]:

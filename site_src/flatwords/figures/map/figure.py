@@ -11,7 +11,7 @@ from flatwords.figures import theme
 from flatwords.figures.data_files import DataFiles
 from flatwords.figures.drawing import Drawing
 from flatwords.figures.map import style
-from flatwords.figures.map.facets import Selection, is_scale
+from flatwords.figures.map.facets import MapSelection, is_scale
 from flatwords.figures.map.frame import Frame, align, frame_of
 from flatwords.figures.map.labels import HUGE, LARGE, MEDIUM, SMALL, Tier
 from flatwords.figures.map.options import COLOURINGS, MapOptions
@@ -77,7 +77,7 @@ class _Shown:
         return reason and message("map.failed", method=self.map.layout["title"], reason=reason)
 
 
-def facet_label(facet: str, options: MapOptions, selection: Selection) -> str:
+def facet_label(facet: str, options: MapOptions, selection: MapSelection) -> str:
     """Return the label of a facet's control."""
     if facet in options.titles:
         return options.titles[facet]
@@ -91,7 +91,7 @@ def facet_label(facet: str, options: MapOptions, selection: Selection) -> str:
 def draw_map(
     options: MapOptions,
     results: Any,
-    selection: Selection,
+    selection: MapSelection,
     panels: Sequence[Panel],
     tour: Sequence[State] = (),
     columns: int | None = None,
@@ -218,7 +218,7 @@ def _coloured(state: State, colourings: dict[str, str]) -> State:
     )
 
 
-def _entry(one: _Shown, selection: Selection, files: DataFiles, results: Any) -> dict[str, Any]:
+def _entry(one: _Shown, selection: MapSelection, files: DataFiles, results: Any) -> dict[str, Any]:
     """What the script knows of a map before it has loaded."""
     facets = {facet: str(one.map.facets[facet]) for facet in selection.values if facet in one.map.facets}
     rotation = None if one.rotation is None else one.rotation.tolist()
@@ -236,7 +236,7 @@ def _state_key(facet: str) -> str:
 
 
 def _control(
-    facet: str, selection: Selection, start: State, options: MapOptions, results: Any
+    facet: str, selection: MapSelection, start: State, options: MapOptions, results: Any
 ) -> dict[str, Any]:
     """Describe a control for the macro `described` of controls.html."""
     values = selection.values[facet]
@@ -258,7 +258,7 @@ def _control(
     }
 
 
-def _title(map_: Map, options: MapOptions, selection: Selection, results: Any) -> str:
+def _title(map_: Map, options: MapOptions, selection: MapSelection, results: Any) -> str:
     """Name a map by its space, its method and whatever else sets it apart, as in "GloVe · t-SNE · Seed 1"."""
     parts = [map_.space_title, map_.layout["title"]]
     if map_.layout["dims"] == 3:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flatwords.figures.map.facets import Selection
+from flatwords.figures.map.facets import MapSelection
 from flatwords.records import Map
 
 FEWEST_SHARED_WORDS = 3
@@ -56,7 +56,7 @@ def procrustes(moving: np.ndarray, fixed: np.ndarray) -> np.ndarray:
     return rotation
 
 
-def align(selection: Selection) -> list[np.ndarray | None]:
+def align(selection: MapSelection) -> list[np.ndarray | None]:
     """Return each map's rotation matrix, or None where it stays as saved.
 
     Starting from the map shown first, each is aligned to the nearest (by its facets) of those already aligned.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from string import Template
 
 from flatwords.errors import FlatwordsError, suggestion
-from flatwords.figures.map.facets import Selection, Value, check_facet, closest
+from flatwords.figures.map.facets import MapSelection, Value, check_facet, closest
 from flatwords.figures.map.labels import shorten
 from flatwords.figures.map.options import COLOURINGS, MapOptions, Step
 from flatwords.figures.map.points import labels_of, neighbour_count, row_of
@@ -20,7 +20,7 @@ class State:
     """The state of one panel."""
 
     index: int
-    """Which of the selection' maps."""
+    """Which of the selected maps."""
     facets: dict[str, Value]
     word: str
     spot: str
@@ -31,7 +31,7 @@ class State:
     text: str = ""
 
 
-def opening(options: MapOptions, selection: Selection) -> State:
+def opening(options: MapOptions, selection: MapSelection) -> State:
     """Check the words and names that the author gave, and return what the figure opens with."""
     words = _words(selection.maps) if options.set_names else set()
     for name, listed in options.highlight.items():
@@ -47,7 +47,7 @@ def opening(options: MapOptions, selection: Selection) -> State:
 
 
 def tour_states(
-    steps: Sequence[Step], before: State, options: MapOptions, selection: Selection
+    steps: Sequence[Step], before: State, options: MapOptions, selection: MapSelection
 ) -> list[State]:
     """Check a tour, and return the state at each step with its text filled in."""
     states = []
