@@ -7,17 +7,17 @@ from flatwords.site.topic_facts import share_facts
 
 ROWS = 240
 TOPICS = {
-    "levels": [[{"name": name, "parent": None} for name in ("early", "late")]],
+    "levels": [[{"name": name, "parent": None, "size": ROWS // 2} for name in ("early", "late")]],
     "finest": [row * 2 // ROWS for row in range(ROWS)],
 }
 
 
 def points(groups=None, **columns):
-    return {"groups": groups, "details": {"columns": columns}}
+    return {"words": [""] * ROWS, "groups": groups, "details": {"columns": columns}}
 
 
 def facts(shown):
-    return [share_facts(Map({}, {}, shown, ""), TOPICS, record) for record in topic_shares(shown, TOPICS)]
+    return [share_facts(Map({}, {}, shown, "", TOPICS), record) for record in topic_shares(shown, TOPICS)]
 
 
 def test_years_are_joined_into_periods_and_a_trend_is_found():
