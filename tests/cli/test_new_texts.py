@@ -83,6 +83,8 @@ def test_a_survey_becomes_a_site_with_topics(survey, embedded, tmp_path, capsys)
     assert all(row["topic_1"].split(", ")[0] in SUBJECTS[at % 3] for at, row in enumerate(rows))
     assert [topic["verdict"] for topic in published(folder, "topics")["levels"][0]] == ["stable"] * 3
     assert published(folder, "points")["details"]["columns"]["Year"][:3] == ["2020", "2021", "2022"]
+    sources = (folder / "output/figure-sources.html").read_text(encoding="utf-8")
+    assert f'sentence model <a href="https://huggingface.co/{ENGLISH.partition("@")[0]}">' in sources
 
     subprocess.run("git init -q . && git add .", shell=True, cwd=folder, check=True)
     found = subprocess.run(["git", "grep", "--cached", "-l", "-e", "ID-1", "-e", "@example"], cwd=folder)
