@@ -65,12 +65,14 @@ def compare_formats(published, folder):
     with (folder / "v.txt").open("rb") as plain, (folder / "v.csv").open("wb") as table:
         table.writelines(line.replace(b",", b"").replace(b" ", b",") for line in list(plain)[1:])
     pd.DataFrame({"word": vectors.words, "vector": list(vectors.matrix)}).to_parquet(folder / "v.parquet")
+    lists = pd.DataFrame({"word": vectors.words, "vector": vectors.matrix.astype(float).round(7).tolist()})
+    lists.to_csv(folder / "lists.csv", index=False)
     np.save(folder / "v.npy", vectors.matrix)
     (folder / "v.labels.txt").write_text("\n".join(vectors.words), "utf-8")
 
     word_list = spread_over(vectors.words)
     print(f"{'CPU seconds':12}{'gensim':>8}{'whole':>8}{'':7}{f'pick {PICKED}':>9}")
-    for name in ("v.txt", "v.txt.gz", "v.bin", "v.csv", "v.parquet", "v.npy"):
+    for name in ("v.txt", "v.txt.gz", "v.bin", "v.csv", "lists.csv", "v.parquet", "v.npy"):
         path = folder / name
         whole = cpu_seconds(partial(read_vectors, path), 3)
         pick = cpu_seconds(partial(select_words, *opened(path), word_list), 3)

@@ -158,6 +158,13 @@ def test_a_faulty_table_gets_its_cause_named(tmp_path, content, cause):
         read(tmp_path, "v.csv", content)
 
 
+@pytest.mark.parametrize("rows_after", [0, 3, 400_000])
+def test_a_quotation_mark_that_is_never_closed_is_named_with_its_row(tmp_path, rows_after):
+    content = "word,a,b\n" + "cat,1.5,2\n" * 70 + '"dog,1.5,2\n' + "emu,1.5,2.25\n" * rows_after
+    with pytest.raises(FlatwordsError, match=" 72: a cell opens with a quotation mark that is never closed"):
+        read(tmp_path, "v.csv", content)
+
+
 @pytest.mark.parametrize(("row", "cause"), [([1.0], "too short"), ([1.0, None], "NaN")])
 def test_a_faulty_parquet_row_is_named(tmp_path, row, cause):
     with pytest.raises(FlatwordsError, match=f"row 2: .*{cause}"):

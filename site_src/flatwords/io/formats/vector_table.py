@@ -17,7 +17,7 @@ from flatwords.io.tables.roles import fill_id, fill_roles
 from flatwords.io.tables.table import Table
 from flatwords.io.tables.vector_columns import has_words_in_header, vector_columns
 
-LOCAL_MARKS = str.maketrans(",−\r\n", ".-  ")
+LOCAL_MARKS = bytes.maketrans(b",\r\n", b".  ")
 
 
 def table_rows(table: Table, choices: Choices, *, settled: bool, labelled: bool) -> Rows:
@@ -82,7 +82,9 @@ def _parse(table: Table, dims: int, records: list[Record]) -> np.ndarray:
 
     def spaced(cells: Sequence[Any]) -> bytes:
         text = " ".join(map(str, cells))
-        return (list_numbers(text) if len(cells) == 1 else text.translate(LOCAL_MARKS)).encode() + b"\n"
+        if len(cells) == 1:
+            return list_numbers(text).encode() + b"\n"
+        return text.replace("−", "-").encode().translate(LOCAL_MARKS) + b"\n"
 
     lines = [(name, place, spaced(cells)) for name, place, cells in records]
     return parse_numbers(table.path, dims, lines, table.unit)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, islice
 
@@ -16,6 +16,7 @@ SEPARATORS = ";|,"
 """After the tab, in order of preference. A comma comes last, as it also stands in phrases and decimals."""
 WHOLE_LINES = "\x1f"
 """A separator that no text holds, for a file with one column."""
+MAX_CELL_CHARACTERS = 2 * MAX_LINE_BYTES
 SAMPLE_ROWS = 60
 TITLE_ROWS = 20
 """How far down a header may stand."""
@@ -36,12 +37,16 @@ class Dialect:
     split_line: Callable[[str], list[str]] | None = None
     """Set where no cell runs over its line. Otherwise cells are quoted as in CSV."""
 
+    def rows(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        """Cut lines into rows of cells. For cells as text, the csv module is three times as fast as pandas."""
+        if split_line := self.split_line:
+            return (split_line(line.rstrip("\n")) for line in lines)
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+
     def split(self, text: str) -> list[list[str]]:
         """Cut a text into rows of cells."""
-        if self.split_line:
-            return list(map(self.split_line, text.split("\n")))
-        csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_BYTES))
-        return list(csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True))
+        return list(self.rows(io.StringIO(text)))
 
 
 LINES = Dialect(WHOLE_LINES, lambda line: [line])

@@ -1,5 +1,6 @@
 """The one table reader: delimited text, workbooks, Parquet, JSON and NumPy files."""
 
+import csv
 import json
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from flatwords.errors import FlatwordsError, refusing
-from flatwords.io.encoding import as_text, file_encoding, read_lines
+from flatwords.io.encoding import file_encoding, read_lines
 from flatwords.io.formats.npy import map_array, pickle_refusal
 from flatwords.io.signatures import NPY, PARQUET, check_file, refuse_by_signature, table_by_name
 from flatwords.io.tables.cells import column_kind
@@ -27,7 +28,7 @@ from flatwords.io.tables.delimited import (
 )
 from flatwords.io.tables.table import ONE_COLUMN, Table, in_memory
 from flatwords.io.tables.workbook import WORKBOOK_SUFFIXES, workbook_rows
-from flatwords.io.unpack import content_ending, first_bytes, open_seekable, open_unpacked
+from flatwords.io.unpack import content_ending, first_bytes, open_seekable
 
 OPENING_CHARACTERS = 1 << 19
 CHUNK_CHARACTERS = 1 << 23
@@ -77,15 +78,11 @@ def read_delimited(path: Path, encoding: str, header: bool | None, dialect: Dial
     # Where cells hold line breaks, a row's number is the one that a spreadsheet shows.
     unit = "row" if any("\n" in cell for cells in rows for cell in cells) else "line"
     chunk_rows = max(CHUNK_CHARACTERS * len(rows) // (len(opening) + 1), 1)
-    widest = max(map(len, [names, *rows]))
 
     def read() -> Iterator[pd.DataFrame]:
-        every: Iterator[list[str]]
-        if dialect.split_line:
-            every = (dialect.split_line(line.rstrip("\n")) for line in read_lines(path, encoding))
-        else:
-            every = _csv_rows(path, encoding, dialect.separator, widest, chunk_rows)
-        data: Iterable[tuple[int, list[str]]] = islice(enumerate(every, 1), start, None)
+        data: Iterable[tuple[int, list[str]]] = islice(
+            _numbered_rows(path, encoding, dialect, unit), start, None
+        )
         if fenced:
             data = (row for row in data if not FENCE.fullmatch("".join(row[1])))
         return _frames(path, data, names, unit, chunk_rows)
@@ -94,26 +91,26 @@ def read_delimited(path: Path, encoding: str, header: bool | None, dialect: Dial
     return Table(path, kind, names, read, unit, encoding)
 
 
-def _csv_rows(path: Path, encoding: str, separator: str, width: int, chunk_rows: int) -> Iterator[list[str]]:
+def _numbered_rows(path: Path, encoding: str, dialect: Dialect, unit: str) -> Iterator[tuple[int, list[str]]]:
+    """Stream the rows with their places, and refuse a quotation mark that is never closed."""
+    # An empty line is added at the end, which only an open cell would take into its row.
+    place, held = 0, None
     try:
-        with open_unpacked(path) as stream, as_text(stream, path, encoding) as text:
-            for frame in pd.read_csv(
-                text,
-                sep=separator,
-                names=range(width + 1),  # One too many, so that a row which is too long shows.
-                index_col=False,
-                dtype=object,
-                na_filter=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                chunksize=chunk_rows,
-            ):
-                yield from frame.to_numpy().tolist()
-    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        raise FlatwordsError(
-            f"{path}: {str(error).rpartition('error: ')[2].strip()}. Look there for an unclosed quotation "
-            "mark, or for text that holds the separator and is not in quotes."
-        ) from error
+        for cells in dialect.rows(chain(read_lines(path, encoding), ["\n"])):
+            if held is not None:
+                yield place, held
+            place, held = place + 1, cells
+    except csv.Error as error:  # In a large file, the open cell reaches the limit first.
+        raise _unclosed(path, unit, place + 1) from error
+    if held and any(held):
+        raise _unclosed(path, unit, place)
+
+
+def _unclosed(path: Path, unit: str, place: int) -> FlatwordsError:
+    return FlatwordsError(
+        f"{path}, {unit} {place}: a cell opens with a quotation mark that is never closed. Close it or remove it. "
+        'Inside quotes, a quotation mark is written twice: "".'
+    )
 
 
 def _frames(
@@ -131,13 +128,13 @@ def _frames(
                     f"{path}, {unit} {place}: the row is too long: it has more cells than the {width} of the "
                     "others. If its text holds the separator, put it in quotes."
                 )
-            row = tuple(cells[:width]) + ("",) * (width - len(cells))
+            row = tuple(cells if len(cells) == width else [*cells, *[""] * width][:width])
             if any(map(str.strip, row)) and row != header:
                 yield place, row
 
     kept = filled()
     while chunk := dict(islice(kept, chunk_rows)):
-        yield pd.DataFrame(list(chunk.values()), list(chunk), range(width), object)
+        yield pd.DataFrame(np.array(list(chunk.values()), object), list(chunk), dtype=object, copy=False)
 
 
 def _parquet(path: Path) -> Table:
