@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import ortho_group
 from sklearn.neighbors import NearestNeighbors
 
-from flatwords.experiments import FlatwordsError, make_index
+from flatwords.experiments import FlatwordsError, Selection, make_index
 from flatwords.pipeline.experiments import changes
 from support.contexts import made_up_context
 from support.reports import clustered
@@ -68,7 +66,7 @@ VECTORS = clustered(60)[0]
 
 def selection(rows, matrix=VECTORS, labels=None):
     words = [f"row {place}" for place in range(len(rows))] if labels else [f"w{row}" for row in rows]
-    return SimpleNamespace(words=words, matrix=matrix[rows], labels=labels and [labels[row] for row in rows])
+    return Selection(words, matrix[rows], None, labels=labels and [labels[row] for row in rows])
 
 
 def compare(**selections):
@@ -102,7 +100,7 @@ def test_collections_are_paired_by_label_and_repeated_labels_are_told_apart():
 
 def test_a_row_that_one_collection_lacks_shifts_no_other_of_its_label():
     whole = selection(range(60), labels=["a", "b"] * 30)
-    rest = SimpleNamespace(**{name: values[1:] for name, values in vars(whole).items()})
+    rest = Selection(whole.words[1:], whole.matrix[1:], None, labels=whole.labels[1:])
     found = compare(a=whole, b=rest)
     assert (found["count"], found["agreement"]) == (59, 1)
 

@@ -21,6 +21,7 @@ from flatwords.experiments import (
     rounded,
     shared_counts,
 )
+from flatwords.io.columns import with_role
 from flatwords.pipeline.experiments._inputs import only_one
 from flatwords.pipeline.experiments._labels import distinct_labels
 
@@ -79,9 +80,13 @@ def run(
 def shared_rows(selections: Sequence[Selection]) -> list[list[int]]:
     """For each selection, its rows for the things that all of them have, in one order.
 
-    A collection's rows are named only by their position, so their labels must agree too. If the files are in
-    different orders, the labels alone pair the rows, and a label that repeats is paired in the order of its uses.
+    A collection's rows are named only by their position, so shared ids pair them, or else their labels must agree
+    too. If the files are in different orders, the labels alone pair the rows, and a label that repeats is paired in
+    the order of its uses.
     """
+    ids = [column.values for one in selections if one.collection and (column := with_role(one.columns, "id"))]
+    if len(ids) == len(selections) and (by_id := _paired(ids))[0]:
+        return by_id
     if not all(one.labels for one in selections):
         return _paired([one.words for one in selections])
     by_name = _paired([list(zip(one.words, one.labels or (), strict=True)) for one in selections])
