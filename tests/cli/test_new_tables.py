@@ -95,12 +95,36 @@ def test_a_layout_in_another_order_is_joined_and_may_plot_only_some_rows():
 
 
 def test_a_copied_layout_is_never_scored_against_rows_that_have_moved(capsys):
-    answers().to_csv("t.csv", index=False)
+    table = answers().drop(columns="id")
+    table.to_csv("t.csv", index=False)
     np.save("plot.npy", PLACES)
     folder = start(Path("report"), "--vectors", "t.csv", "--coords", "plot.npy")
-    answers().iloc[SHUFFLED].to_csv("t.csv", index=False)
+    table.iloc[SHUFFLED].to_csv("t.csv", index=False)
     assert flatwords("build", folder) == 1
     assert "was made for other rows" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("dropped", [[], ["text"]])
+@pytest.mark.parametrize("option", ["--words", "--coords"])
+def test_a_copy_that_went_by_ids_is_never_applied_to_rows_that_have_moved(option, dropped, capsys):
+    table = answers().drop(columns=dropped)
+    table.to_csv("t.csv", index=False)
+    given = pd.DataFrame(
+        {"id": IDS} | ({"x": PLACES[:, 0], "y": PLACES[:, 1]} if option == "--coords" else {})
+    )
+    given[10:40].to_csv("given.csv", index=False)
+    folder = start(Path("report"), "--vectors", "t.csv", option, "given.csv")
+    assert not [name for name, content in snapshot(folder).items() if str(IDS[10]).encode() in content]
+
+    table.iloc[SHUFFLED].to_csv("t.csv", index=False)
+    assert flatwords("build", folder) == 1
+    assert "its ids are not in the rows where" in capsys.readouterr().err
+
+    # New numbers in the same rows, and a row more, move nothing.
+    table["embedding"] = MATRIX[:, ::-1].tolist()
+    pd.concat([table, table[:1].assign(id=5)]).to_csv("t.csv", index=False)
+    built_pages(folder)
+    assert published("points/main.model-1")["words"] == [f"row {row}" for row in range(11, 41)]
 
 
 @pytest.mark.parametrize(("options", "metric"), [((), "euclidean"), (("--metric", "cosine"), "cosine")])
@@ -120,6 +144,14 @@ def test_two_tables_are_compared_by_their_key():
     built_pages(start(Path("report"), "--vectors", "a.csv", "--vectors", "b.csv"))
     first, second = (published(f"points/main.model-{number}") for number in (1, 2))
     assert (first["labels"], first["neighbours"]) == (second["labels"], second["neighbours"])
+
+
+def test_two_tables_that_each_give_their_own_rows_are_still_compared_by_their_key():
+    table = answers().drop(columns="text")
+    table.to_csv("a.csv", index=False)
+    table.iloc[SHUFFLED].to_csv("b.csv", index=False)
+    built_pages(start(Path("report"), "--vectors", "a.csv", "--vectors", "b.csv", top_of="[]"))
+    assert published("experiments/changes")["agreement"] == 1
 
 
 def test_the_top_of_several_models_is_taken_from_the_words_that_all_have():

@@ -16,7 +16,7 @@ from flatwords.pipeline.redaction import redact
 from flatwords.pipeline.status import load_results, missing_jobs
 from flatwords.privacy.upgrade import upgrade_copies
 from flatwords.site import previews
-from support.reports import renames_failing, snapshot
+from support.reports import edit, renames_failing, snapshot
 from support.starter import built_pages, flatwords
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "ids-0.1"
@@ -65,6 +65,20 @@ def test_rows_that_move_after_the_upgrade_are_not_published_in_place_of_the_list
     pd.read_csv(report / "answers.csv")[::-1].to_csv(report / "answers.csv", index=False)
     assert flatwords("build", report) == 1
     assert "has changed its order" in capsys.readouterr().err
+
+
+def test_a_second_table_in_another_order_still_gives_the_listed_rows(report):
+    pd.read_csv(report / "answers.csv")[::-1].to_csv(report / "other.csv", index=False)
+    settings = report / "content/report.toml"
+    edit(settings, "[words.plotted]", '[spaces.model-2]\nsource = "../other.csv"\n\n[words.plotted]')
+    edit(settings, 'spaces = ["model-1"]', 'spaces = ["model-1", "model-2"]')
+    built_pages(report)
+    first, second = (
+        json.loads((report / f"output/data/maps/main.model-{number}.own.json").read_bytes())
+        for number in (1, 2)
+    )
+    assert_rows_are_the_sources(second)
+    assert second["scores"] == first["scores"]
 
 
 def test_without_its_vectors_and_later_with_them(report, tmp_path):

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from flatwords.config.validation import ADDRESS, LANGUAGE, NAME, NOT_BLANK, validate
+from flatwords.config.validation import ADDRESS, ID_ORDER, LANGUAGE, NAME, NOT_BLANK, validate
 from flatwords.errors import FlatwordsError, raise_problems, suggestion
 from flatwords.files import read_text
 from flatwords.records import FEWEST_WORDS, MAX_WORDS, Role
@@ -103,6 +103,8 @@ class WordSet(Table):
 
     With `top`, only words that all of these spaces have are counted.
     """
+    id_order: Annotated[str, Field(pattern=ID_ORDER)] | None = None
+    """A count and a hash of the source's ids, from when a list or layout had its ids replaced by row numbers."""
 
     @model_validator(mode="after")
     def has_one_origin(self) -> Self:

@@ -15,12 +15,14 @@ NAME = r"^[a-z0-9][a-z0-9_-]{0,59}$"
 ADDRESS = r"^(https?://[^\s\"<>]+)?$"
 LANGUAGE = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*$"
 NOT_BLANK = r"\S"
+ID_ORDER = r"^[0-9]+:[0-9a-f]+$"
 
 # By pattern or by pydantic's type of error, where its own message is written for programmers.
 EXPECTED = {
     NAME: "a name of up to 60 lower-case letters, digits and hyphens",
     ADDRESS: "a web address that starts with https:// and has no spaces",
     LANGUAGE: 'a language tag, such as "en", "fr" or "pt-BR"',
+    ID_ORDER: "as `flatwords new` wrote it, or left out",
     NOT_BLANK: "text that is not blank",
     "string_type": "text, in quotes",
     "dict_type": "a table, such as { key = value }",

@@ -5,10 +5,12 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from flatwords.io.columns import is_numbered
+from flatwords.files import digest
+from flatwords.io.columns import is_numbered, with_role
 from flatwords.io.wordlist import CHECKED_HEADINGS, WordList, label_check
 
 if TYPE_CHECKING:
+    from flatwords.io.rows import Rows
     from flatwords.io.selection import Selection
 
 
@@ -17,6 +19,22 @@ def by_row_numbers(listed: WordList, found: "Selection") -> WordList:
     groups = tuple(found.groups) if listed.groups and found.groups else None
     checks = tuple(zip(found.words, map(label_check, found.labels or ()), strict=False))
     return WordList(tuple(found.words), groups, checks=checks)
+
+
+def id_order(rows: "Rows", count: int | None = None) -> str | None:
+    """Return a count and one hash of a source's ids, or of the first `count`. None if its rows have no ids.
+
+    A hash for each row would give away ids that can be guessed.
+    """
+    if not (rows.numbered and (column := with_role(rows.columns, "id"))):
+        return None
+    ids = column.values[:count]
+    return f"{len(ids)}:{digest(ids)[:10]}"
+
+
+def ids_have_moved(rows: "Rows", recorded: str) -> bool:
+    """Whether a source's ids differ from those of a recorded `id_order`. Rows added at the end move none."""
+    return id_order(rows, int(recorded.partition(":")[0])) not in (None, recorded)
 
 
 def list_copy(listed: WordList) -> bytes:

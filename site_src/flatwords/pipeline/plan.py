@@ -36,7 +36,7 @@ from flatwords.reducers.registry import REDUCERS, Reducer, checked_setting, find
 
 GRID_LIMIT = 4
 KEY_DIGITS = 16
-NOT_KEYED = {"source", "labels", "model", "file", "top_of", "title", "credit", "licence"}
+NOT_KEYED = {"source", "labels", "model", "file", "top_of", "id_order", "title", "credit", "licence"}
 """Keys of [spaces] and [words] that change no result, or that name something whose content is keyed instead."""
 
 

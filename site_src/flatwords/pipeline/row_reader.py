@@ -9,6 +9,7 @@ from flatwords.config.report import Report
 from flatwords.embed.sentences import embed_texts
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import CATALOGUE, Source
+from flatwords.io.copies import id_order, ids_have_moved
 from flatwords.io.read import open_rows, read_source
 from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, shared_vocabulary
 from flatwords.io.simlex import simlex_pairs
@@ -49,7 +50,14 @@ class RowReader:
         source, files = self._files(space)
         with open_rows(source, files) as rows:
             if space != first:
-                selection = pick_same(rows, self._select(first, words), blocked)
+                selection = pick_same(rows, self._select(first, words, listed), blocked)
+            elif entry.id_order and ids_have_moved(rows, entry.id_order):
+                raise FlatwordsError(
+                    f"{rows.path} has changed its order: its ids are not in the rows where [words.{words}] in "
+                    f"{self.report.path} expects them, and the report's list or layout goes by row number. Restore "
+                    "the order, or run `flatwords new` into another folder and take its words.csv, layout.csv and "
+                    '"id_order". If the ids were only renamed, delete "id_order".'
+                )
             elif entry.file:
                 selection = pick_words(rows, listed or word_list(self.report, words), blocked)
             else:
@@ -59,6 +67,11 @@ class RowReader:
                 )
         # A named source is public, but the other rows of an author's own file are not.
         return selection if source.name in CATALOGUE else selection.without_unplotted_spellings()
+
+    def id_order(self, space: str) -> str | None:
+        """Return what a [words] table records of the order of a space's ids."""
+        with open_rows(*self._files(space)) as rows:
+            return id_order(rows)
 
     def _files(self, space: str) -> tuple[Source, tuple[Path, ...]]:
         status = self.status(space)

@@ -6,11 +6,12 @@ carried over to the new files.
 
 import json
 import re
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
 from flatwords.config.report import FORMAT, Settings, load_report
-from flatwords.files import keep_original, private_folder, read_text, rename, write_whole
+from flatwords.files import keep_original, private_folder, read_text, rename, toml_text, write_whole
 from flatwords.io.columns import is_numbered
 from flatwords.io.copies import by_row_numbers, layout_copy, list_copy
 from flatwords.io.wordlist import WordList
@@ -49,15 +50,39 @@ def upgrade_copies(results: Results, data: Path | None) -> Results:
         return results  # The build will ask for the vectors.
 
     keep_original(root, report.path)
-    listed = listed and _without_ids(results, listed, present)
-    # One file at a time and the format last, so that the next build can carry on from any point.
-    if COPY.fullmatch(settings.maps[STUDY].coords or ""):
+    spaces, has_layout = settings.maps[STUDY].spaces, COPY.fullmatch(settings.maps[STUDY].coords or "")
+    given, listed = listed, listed and _without_ids(results, listed, present)
+    # One change at a time and the format last, so that the next build can carry on from any point.
+    if given and listed and given.words != listed.words and len(spaces) > 1:
+        # Ids found the same rows in every source. Row numbers hold for the first alone.
+        results = _with_word_setting(results, "top_of", spaces, data)
+    if present and (listed or has_layout):
+        from flatwords.pipeline.row_reader import RowReader
+
+        order = RowReader(results.report, results.sources).id_order(spaces[0])
+        results = _with_word_setting(results, "id_order", order, data)
+    if has_layout:
         _replace_copy(results, ("maps", STUDY, "coords"), _layout(results, listed, present), data)
     if listed:
         _replace_copy(results, ("words", WORDS, "file"), list_copy(listed), data)
     if not (listed and listed.words[0].startswith(PLACEHOLDER)):
         write_whole(report.path, re.sub(r"(?m)^format *= *1\b", f"format = {FORMAT}", read_text(report.path)))
     return load_results(load_report(root), data)
+
+
+def _with_word_setting(
+    results: Results, key: str, value: str | list[str] | None, data: Path | None
+) -> Results:
+    """Add a setting that the [words] table lacks, once the results are saved under their new keys."""
+    report = results.report
+    if not value or getattr(report.settings.words[WORDS], key):
+        return results
+    line = f"{key} = {toml_text(value)}"
+    text = re.sub(rf"(?m)^\[words\.{WORDS}\].*", rf"\g<0>\n{line}", read_text(report.path))
+    changed = replace(report, settings=Settings(**tomllib.loads(text)))
+    carry_over(results, load_results(changed, data))
+    write_whole(report.path, text)
+    return load_results(changed, data)
 
 
 def _without_ids(results: Results, listed: WordList, present: bool) -> WordList:

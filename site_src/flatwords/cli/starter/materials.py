@@ -10,7 +10,7 @@ from flatwords.embed.models import default_model, pin_model
 from flatwords.errors import FlatwordsError
 from flatwords.io.catalogue import Source
 from flatwords.io.columns import Choices, parse_choices
-from flatwords.io.copies import by_row_numbers, layout_copy, list_copy
+from flatwords.io.copies import by_row_numbers, id_order, layout_copy, list_copy
 from flatwords.io.read import open_rows
 from flatwords.io.rows import Rows
 from flatwords.io.selection import Selection, pick_same, pick_top, pick_words, shared_vocabulary
@@ -46,6 +46,8 @@ class Materials:
     """Whether the rows are picked from the first source and looked up in the others."""
     copies: dict[str, bytes] = field(default_factory=dict)
     """The files that go into content/, by name."""
+    id_order: str | None = None
+    """Recorded if the copies name by number rows that have ids."""
     dims: int = 2
     remarks: list[str] = field(default_factory=list)
 
@@ -91,6 +93,7 @@ def gather(options: Namespace) -> Materials:
             leading = pick_top(rows, found.top, among=shared_vocabulary(others))
         if listed and rows.numbered:  # The copy names rows by number, and so holds no id.
             listed = by_row_numbers(listed, leading)
+        found.id_order = id_order(rows) if listed or layout else None
         found.from_first = bool(others) and (listed is None or rows.numbered)
         _add_source(found, *first, rows, leading)
     for other in others:
