@@ -1,4 +1,4 @@
-// Run with: npx --yes eslint@9.39.1 --config .eslint.config.mjs templates/js
+// Run with: npx --yes eslint@10.17.0 --config .eslint.config.mjs templates/js
 // It imports nothing, so that it needs no package.json.
 
 const BROWSER = `

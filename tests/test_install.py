@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from support.reports import ROOT
-from support.starter import change, page_text
+from support.starter import change, page_text, start
 
 EXPORT_AND_AUDIT = """
 import numpy, flatwords, flatwords.cli.main
@@ -42,15 +42,53 @@ def git_url(unavailable):
     return f"git+{ROOT.as_uri()}"
 
 
+WITHOUT_GENSIM = """
+import sys
+sys.modules["gensim"] = None  # Python then takes it for absent.
+from flatwords.cli.main import main
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def without_gensim(*arguments, cwd):
+    command = [sys.executable, "-c", WITHOUT_GENSIM, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+
+
+def test_this_report_is_up_to_date_without_gensim():
+    done = without_gensim("build", "--check", cwd=ROOT)
+    assert (done.returncode, done.stdout, done.stderr) == (
+        0,
+        "The results and the site are up to date.\n",
+        "",
+    )
+
+
+@pytest.mark.parametrize("need", ["training", "fasttext", "drlim"])
+def test_what_needs_gensim_says_how_to_install_it(need, tmp_path):
+    from gensim.test.utils import datapath
+
+    if need == "drlim":
+        start(tmp_path / "report", "--top", 30, reducers='["drlim"]')
+    arguments = {
+        "training": ["train", datapath("lee_background.cor"), "--output", "model.npz"],
+        "fasttext": ["inspect", datapath("lee_fasttext_new.bin")],
+        "drlim": ["build", "report"],
+    }
+    done = without_gensim(*arguments[need], cwd=tmp_path)
+    assert done.returncode == 1 and done.stderr.startswith("Error: ")
+    assert done.stderr.endswith("-m flatwords.install_gensim\n")
+
+
 def test_the_workflow_runs_the_readmes_two_commands():
     readme, workflow = (
         (ROOT / name).read_text("utf-8") for name in ("README.md", ".github/workflows/readme.yml")
     )
-    commands = re.findall(r"(?m)^python3 -m venv .*$", readme)
+    commands = re.findall(r"(?m)^python3\.14 -m venv .*$", readme)
     assert len(commands) == 2
     for command in commands:
         assert command in workflow
-        assert command.replace("python3", "py -3.13").replace(".venv/bin/", ".venv\\Scripts\\") in workflow
+        assert command.replace("python3.14", "py -3.14").replace(".venv/bin/", ".venv\\Scripts\\") in workflow
 
 
 @pytest.mark.parametrize(

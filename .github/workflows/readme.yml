@@ -16,21 +16,29 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { os: ubuntu-latest, python: "3.11" }
-          - { os: macos-15-intel, python: "3.12" }
-          - { os: macos-latest, python: "3.13" }
+        os: [ubuntu-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - name: Build
-        run: python3 -m venv .venv && .venv/bin/pip install -q -e . && .venv/bin/python build.py
+        run: python3.14 -m venv .venv && .venv/bin/pip install -q -e . && .venv/bin/python build.py
       - name: Test
-        run: python3 -m venv .venv && .venv/bin/pip install -q -e ".[test]" && .venv/bin/pytest -n 2
+        run: python3.14 -m venv .venv && .venv/bin/pip install -q -e ".[test]" && .venv/bin/python -m flatwords.install_gensim && .venv/bin/pytest -n 2
+
+  # The only Python that Intel Macs have every wheel for, and on which nothing is compiled.
+  previous-python:
+    runs-on: macos-15-intel
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install -q -e ".[test]" && python build.py && pytest -n 2
 
   windows:
     runs-on: windows-latest
@@ -42,8 +50,8 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - name: Build
-        run: py -3.13 -m venv .venv && .venv\Scripts\pip install -q -e . && .venv\Scripts\python build.py
+        run: py -3.14 -m venv .venv && .venv\Scripts\pip install -q -e . && .venv\Scripts\python build.py
       - name: Test
-        run: py -3.13 -m venv .venv && .venv\Scripts\pip install -q -e ".[test]" && .venv\Scripts\pytest -n 2
+        run: py -3.14 -m venv .venv && .venv\Scripts\pip install -q -e ".[test]" && .venv\Scripts\python -m flatwords.install_gensim && .venv\Scripts\pytest -n 2

@@ -11,7 +11,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import pairwise
 from statistics import fmean
-from typing import Literal, TypeVar
+from typing import Literal
 
 from flatwords.formatting import number
 from flatwords.messages import message
@@ -36,7 +36,6 @@ _DATE_FORMS = [
     r"(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>\d{4})" + _TIME,
 ]
 
-T = TypeVar("T")
 Bins = tuple[list[str], dict[str, int]]
 """The bins' names, and the bin of each distinct cell."""
 
@@ -73,7 +72,7 @@ def typed_column(cells: Sequence[str]) -> Column:
     return column("category", (names, {name: code for code, name in enumerate(names)}))
 
 
-def _read_all(cells: Sequence[str], pattern: str, read: Callable[[re.Match[str]], T]) -> dict[str, T]:
+def _read_all[T](cells: Sequence[str], pattern: str, read: Callable[[re.Match[str]], T]) -> dict[str, T]:
     """Read every cell, or none if any cannot be read."""
     values = {}
     with suppress(ValueError):

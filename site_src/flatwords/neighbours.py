@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,8 +21,6 @@ APPROXIMATE_DEPTH = 31
 
 BLOCK_CELLS = 2_000_000
 """Cells of an all-pairs table held at once, so that memory grows with the words and not with the pairs."""
-
-Found = TypeVar("Found")
 
 
 class Scaling(NamedTuple):
@@ -163,7 +161,7 @@ def canonical_order(index: NeighbourIndex, *columns: np.ndarray) -> np.ndarray:
     return np.random.default_rng(0).permutation(by_content)
 
 
-def once_per_index(find: Callable[[NeighbourIndex], Found]) -> Callable[[NeighbourIndex], Found]:
+def once_per_index[Found](find: Callable[[NeighbourIndex], Found]) -> Callable[[NeighbourIndex], Found]:
     """Cache what `find` returns for each index, for as long as that index lives."""
     found: WeakKeyDictionary[NeighbourIndex, Found] = WeakKeyDictionary()
 

@@ -6,13 +6,10 @@ Each record has the attributes `step`, `done` and `total`. A total of 0 means th
 import logging
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 LOGGER = logging.getLogger("flatwords.progress")
 INTERVAL = 0.5
 """Seconds between two records of one step. A shorter step is never logged."""
-
-Item = TypeVar("Item")
 
 
 def announce(step: str, done: int = 0, total: int = 0) -> None:
@@ -21,7 +18,7 @@ def announce(step: str, done: int = 0, total: int = 0) -> None:
     LOGGER.info(message, extra={"step": step, "done": done, "total": total})
 
 
-def counted(step: str, items: Iterable[Item]) -> Iterator[Item]:
+def counted[Item](step: str, items: Iterable[Item]) -> Iterator[Item]:
     """Yield the items of a long loop, and log now and then how many are done."""
     items = list(items)
     logged, shown = time.monotonic(), False

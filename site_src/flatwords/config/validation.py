@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from flatwords.errors import raise_problems, suggestion
-
-Model = TypeVar("Model", bound=BaseModel)
 
 NAME = r"^[a-z0-9][a-z0-9_-]{0,59}$"
 """Names become file names and addresses, which must mean the same on every system."""
@@ -30,7 +28,7 @@ EXPECTED = {
 }
 
 
-def validate(model: type[Model], data: Any, where: str = "") -> Model:
+def validate[Model: BaseModel](model: type[Model], data: Any, where: str = "") -> Model:
     """Return the model filled from `data`, or name each key at fault and the nearest right one."""
     try:
         return model.model_validate(data)

@@ -45,7 +45,7 @@ class SentenceEncoder:
             import onnxruntime
         except ImportError as error:
             raise FlatwordsError(
-                "Sentence models need onnxruntime, which is not installed. On macOS 12, use Python 3.12."
+                "Sentence models need onnxruntime, which is not installed. On a Mac it needs macOS 13."
             ) from error
         self._weights, self._settings = files.weights, files.settings
         self._tokenizer = load_tokenizer(files.tokenizer)

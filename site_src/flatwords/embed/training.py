@@ -9,6 +9,7 @@ from typing import Any
 
 from flatwords.embed.corpus import Corpus
 from flatwords.errors import FlatwordsError, raise_problems
+from flatwords.io.catalogue import require_gensim
 from flatwords.io.pinned import write_pin
 
 STARTING_ALPHA = {"cbow": 0.05, "skipgram": 0.025, "fasttext": 0.05}
@@ -55,6 +56,7 @@ def train_and_pin(
     corpus: Corpus, settings: Settings, path: Path, progress: Callable[[int], None] = lambda done: None
 ) -> dict[str, Any]:
     """Train a model and pin its word rows at `path`. `progress` hears how many epochs are done. Returns the record."""
+    require_gensim("Training")
     counts = Counter(chain.from_iterable(corpus.paragraphs))
     vocabulary = sorted(
         (word for word, count in counts.items() if count >= settings.min_count),

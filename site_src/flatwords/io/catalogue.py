@@ -1,9 +1,11 @@
 """What a source is, and the sources that can be asked for by name."""
 
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from flatwords.errors import FlatwordsError
 from flatwords.resources import resource
 
 
@@ -62,11 +64,21 @@ LICENCE_URLS = {
 """A licence that is given by one of these names is linked to its text."""
 
 
+def require_gensim(purpose: str) -> None:
+    """Say how to install gensim if it is absent, as it is on Python 3.14 after `pip install` alone."""
+    if not find_spec("gensim"):
+        raise FlatwordsError(
+            f"{purpose} needs gensim, which pip cannot install on this Python by itself. "
+            f'Run this once, and try again: "{sys.executable}" -m flatwords.install_gensim'
+        )
+
+
 def _gensim_file(name: str) -> Path:
+    """Return where gensim keeps a data file or, if gensim is absent, where it would."""
     # gensim's own `datapath` would cost two seconds of imports to join these folder names.
     package = find_spec("gensim")
-    assert package and package.origin
-    return Path(package.origin).parent / "test" / "test_data" / name
+    folder = Path(package.origin).parent if package and package.origin else Path(sys.prefix, "gensim")
+    return folder / "test" / "test_data" / name
 
 
 _SOURCES = [

@@ -1,6 +1,6 @@
 """Published judgements of words, as they come with gensim."""
 
-from flatwords.io.catalogue import CATALOGUE
+from flatwords.io.catalogue import CATALOGUE, require_gensim
 
 SIMLEX_ALIKE = 5.0
 """SimLex-999 rates from 0 to 10. A pair in the upper half of the scale counts as alike."""
@@ -24,6 +24,7 @@ def analogy_questions() -> dict[str, list[list[str]]]:
 
 
 def _lines(source: str) -> list[str]:
+    require_gensim(CATALOGUE[source].title)
     path = CATALOGUE[source].path
     assert path
     return path.read_text("utf-8").splitlines()

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from flatwords.cache import cache_folder
 from flatwords.errors import FlatwordsError, suggestion
 from flatwords.io import hub
-from flatwords.io.catalogue import CATALOGUE, Source
+from flatwords.io.catalogue import CATALOGUE, Source, require_gensim
 from flatwords.io.unpack import PACKED_ENDINGS, unpacked_name
 from flatwords.messages import message
 
@@ -91,6 +91,8 @@ def supplied_files(source: Source, data: Path | None) -> Iterator[tuple[Path, ..
 def fetch_files(source: Source) -> tuple[Path, ...]:
     """Download a source that `find_files` did not find, or say how to supply it."""
     if source.path:
+        if not source.has_vectors:
+            require_gensim(source.title)
         raise FlatwordsError(_absence(source, source.path))
     if os.environ.get("FLATWORDS_OFFLINE"):
         raise _not_downloaded(source, "FLATWORDS_OFFLINE is set, so no download was tried")

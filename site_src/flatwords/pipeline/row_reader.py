@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 from flatwords.config.report import Report
 from flatwords.embed.sentences import embed_texts
@@ -20,8 +19,6 @@ from flatwords.pipeline.plan import blocked_words, word_list
 from flatwords.pipeline.progress import step_progress
 from flatwords.pipeline.sources import SourceStatus, source_name, space_title
 from flatwords.records import FEWEST_WORDS
-
-Read = TypeVar("Read", bound=Vectors)
 
 
 @dataclass(frozen=True)
@@ -103,7 +100,7 @@ class RowReader:
         return embedded(source, read_source(source, files, keep=wanted.__contains__))
 
 
-def embedded(source: Source, rows: Read) -> Read:
+def embedded[Read: Vectors](source: Source, rows: Read) -> Read:
     """Give rows of texts the vectors of their source's model. Other rows have theirs already."""
     model, texts = source.model, rows.to_embed
     if not model or not texts:

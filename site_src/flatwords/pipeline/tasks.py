@@ -120,7 +120,7 @@ def repeatable_threads(rows: int) -> threadpool_limits:
 
 @cache
 def _libraries() -> dict[str, str]:
-    # onnxruntime is not installed on macOS 12 with Python 3.13.
+    # onnxruntime is not installed on macOS 12, nor gensim on Python 3.14 until it is compiled.
     return {name: found.version for name in LIBRARIES for found in islice(distributions(name=name), 1)}
 
 

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing
-from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 
@@ -24,8 +23,6 @@ IDLE_SECONDS = 60
 
 WATCH_SECONDS = 0.5
 
-Value = TypeVar("Value")
-
 
 def worker_count() -> int:
     """Return FLATWORDS_WORKERS, or else one for each core, up to a limit."""
@@ -35,7 +32,7 @@ def worker_count() -> int:
     return int(asked)
 
 
-def run_parallel(
+def run_parallel[Value](
     calls: Sequence[Callable[[], Value]], workers: int, preload: Callable[[], None] | None = None
 ) -> Iterator[Value]:
     """Start the calls in order, and yield their values as they finish. One worker means this process.

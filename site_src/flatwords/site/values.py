@@ -67,7 +67,7 @@ def _setting(value: Any) -> str:
 def mean(values: Iterable[float]) -> float:
     """Return the arithmetic mean."""
     numbers = [_finite(value) for value in values]
-    return math.fsum(numbers) / len(numbers)  # sum() rounds differently before and after Python 3.12.
+    return math.fsum(numbers) / len(numbers)
 
 
 FILTERS: dict[str, Any] = {

@@ -15,6 +15,7 @@ from typing import IO
 import numpy as np
 
 from flatwords.errors import FlatwordsError, refusing
+from flatwords.io.catalogue import require_gensim
 from flatwords.io.rows import RawRecord, Record, Rows, decoded
 
 MAGIC = struct.pack("<i", 793712314)
@@ -34,6 +35,7 @@ def is_fasttext(start: bytes) -> bool:
 
 def fasttext_rows(path: Path, file: IO[bytes]) -> Rows:
     """Open a model. Only the rows of the words that are parsed are read from the disk."""
+    require_gensim("Reading a fastText model")
     from gensim.models.fasttext import ft_ngram_hashes
 
     data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

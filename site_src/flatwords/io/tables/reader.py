@@ -5,7 +5,7 @@ import json
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -132,8 +132,7 @@ def _frames(
             if any(map(str.strip, row)) and row != header:
                 yield place, row
 
-    kept = filled()
-    while chunk := dict(islice(kept, chunk_rows)):
+    for chunk in map(dict, batched(filled(), max(chunk_rows, 1), strict=False)):
         yield pd.DataFrame(np.array(list(chunk.values()), object), list(chunk), dtype=object, copy=False)
 
 
@@ -208,8 +207,7 @@ def _json_lines(path: Path, encoding: str) -> Table:
                 ) from error
 
     def read() -> Iterator[pd.DataFrame]:
-        remaining = records()
-        while chunk := dict(islice(remaining, CHUNK_ROWS)):
+        for chunk in map(dict, batched(records(), CHUNK_ROWS, strict=False)):
             cells = [list(map(record.get, names)) for record in chunk.values()]
             yield pd.DataFrame(cells, list(chunk), dtype=object)
 
