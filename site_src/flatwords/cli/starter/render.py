@@ -105,9 +105,8 @@ def _space(source: Source, number: int, count: int, content: Path) -> dict[str, 
     if source.path and (source.model or source.name not in CATALOGUE):
         location = _path_from(content, source.path)
         # A file's name means nothing to a reader, and its folder's is not for publishing.
-        title = (
-            message("starter.one_of_models", number=number) if count > 1 else message("starter.only_model")
-        )
+        only = message("starter.only_texts") if source.model else message("starter.only_model")
+        title = message("starter.one_of_models", number=number) if count > 1 else only
     shown = [name for role, name in source.columns if role == "show"]
     return {
         "source": location,
