@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from support.reports import ROOT
-from support.starter import change, page_text, start
+from support.starter import change, flatwords, page_text, start
 
 EXPORT_AND_AUDIT = """
 import numpy, flatwords, flatwords.cli.main
@@ -62,6 +62,17 @@ def test_this_report_is_up_to_date_without_gensim():
         "The results and the site are up to date.\n",
         "",
     )
+
+
+def test_a_build_without_gensim_does_not_report_its_files_as_lost(tmp_path):
+    folder = start(tmp_path / "report", "--top", 30)
+    with (folder / "content/report.toml").open("a", encoding="utf-8") as settings:
+        settings.write('\n[experiments.count]\nsources = "simlex-999"\n')
+    (folder / "content/experiments").mkdir()
+    (folder / "content/experiments/count.py").write_text("def run(context):\n    return {}\n", "utf-8")
+    assert flatwords("build", folder) == 0
+    done = without_gensim("build", folder, cwd=tmp_path)
+    assert "0 computed" in done.stdout and "not found" not in done.stdout
 
 
 @pytest.mark.parametrize("need", ["training", "fasttext", "drlim"])

@@ -7,6 +7,7 @@ from time import perf_counter
 from flatwords.building import Outcome, Request, build
 from flatwords.cli.remarks import on_list, on_picking
 from flatwords.cli.untranslated import on_language
+from flatwords.io.catalogue import CATALOGUE
 from flatwords.pipeline.jobs import MapTask, PointsTask, TopicsTask
 from flatwords.pipeline.plan import word_list
 from flatwords.pipeline.sources import source_name, space_title
@@ -85,7 +86,8 @@ def _on_results(outcome: Outcome, request: Request) -> Iterator[str]:
     results = outcome.results
     for status in results.sources.values():
         # A named source is expected to be absent. An author's own file may have been moved, or changed since.
-        if status.source.path and status.fingerprint and not status.files:
+        named = status.source in CATALOGUE.values()
+        if status.source.path and not named and status.fingerprint and not status.files:
             absent = status.source.labels if status.source.path.exists() else None
             yield f"{absent or status.source.path} was not found, so its saved results are used as they are."
         if status.rejected:
