@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from flatwords.errors import FlatwordsError
@@ -71,8 +71,7 @@ def tokenise(text: str) -> Iterator[list[str]]:
         found = (match[0] for match in _word_pattern().finditer(line))
         # Interned, a token costs one pointer however often it occurs.
         words = (sys.intern(word) for word in found if word[0].isalpha() and len(word) <= MAX_WORD_LENGTH)
-        while paragraph := list(islice(words, MAX_PARAGRAPH)):
-            yield paragraph
+        yield from map(list, batched(words, MAX_PARAGRAPH, strict=False))
 
 
 @cache

@@ -91,7 +91,7 @@ def supplied_files(source: Source, data: Path | None) -> Iterator[tuple[Path, ..
 def fetch_files(source: Source) -> tuple[Path, ...]:
     """Download a source that `find_files` did not find, or say how to supply it."""
     if source.path:
-        if not source.has_vectors:
+        if not source.has_vectors:  # Of the sources with a path, only gensim's test sets hold no vectors.
             require_gensim(source.title)
         raise FlatwordsError(_absence(source, source.path))
     if os.environ.get("FLATWORDS_OFFLINE"):
