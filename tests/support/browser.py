@@ -84,6 +84,15 @@ def ready(page, figure_id):
     return figure
 
 
+def wait_for_files(page):
+    """Wait until every file that the page's scripts have asked for has run.
+
+    A map places its labels again as their pieces come, and shows no notice meanwhile.
+    """
+    asked_for = "[...document.querySelectorAll('script[src]:not([defer])')]"
+    page.wait_for_function(f"{asked_for}.every((script) => 'payload' in script)")
+
+
 def open_folds(page):
     page.locator("details.fold").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
 
