@@ -14,7 +14,7 @@ from flatwords.catalogues import PLACEHOLDER
 from flatwords.figures.kinds import KINDS
 from flatwords.languages import english
 from flatwords.reducers.registry import REDUCERS
-from support.browser import all_ready, ready, sideways_scroll
+from support.browser import FILES_HAVE_RUN, all_ready, ready, sideways_scroll
 from support.reports import clustered, computed
 from support.starter import write_table
 
@@ -126,7 +126,10 @@ WATCH = """() => {
 }"""
 # Uses each kind of control once, and then those that have appeared. Every box is given a word and a slip of it.
 WORK = """async (figure, words) => {
-  const pause = () => new Promise((resolve) => requestAnimationFrame(resolve));
+  const pause = async () => {
+    do await new Promise(requestAnimationFrame);
+    while (!FILES_HAVE_RUN);
+  };
   const fire = (control, ...types) =>
     types.forEach((type) => control.dispatchEvent(new Event(type, { bubbles: true })));
   const press = (control, key) => control.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
@@ -164,7 +167,7 @@ WORK = """async (figure, words) => {
     } else ["ArrowRight", "Enter", "b", "0"].forEach((key) => press(control, key));
   }
   return used.size - before;
-}"""
+}""".replace("FILES_HAVE_RUN", FILES_HAVE_RUN)
 
 
 @pytest.fixture(scope="module")

@@ -15,12 +15,12 @@ from flatwords.topic_records import row_topics
 from support.browser import (
     BYTES_TRANSFERRED,
     DESKTOP,
+    FILES_HAVE_RUN,
     copied_link,
     download,
     ready,
     serious_violations,
     sideways_scroll,
-    wait_for_files,
 )
 from support.maps import CASES, Shelf
 from support.pages import chapter, figure
@@ -95,7 +95,7 @@ def test_names_give_way_to_finer_names_and_then_to_texts(visit, texts):
     assert fine.count() > 0
     for _ in range(2):
         map_.locator(".map-stage").press("+")
-    wait_for_files(map_.page)
+    map_.page.wait_for_function(FILES_HAVE_RUN)  # Labels are placed again as their pieces come.
     label = map_.locator(".map-label").first
     start, box = label.text_content().removesuffix("…"), label.bounding_box()
     map_.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -15,6 +15,8 @@ SUB_PATH = "/some/project/"
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 900}
 BYTES_TRANSFERRED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+FILES_HAVE_RUN = "[...document.querySelectorAll('script[src]:not([defer])')].every((one) => 'payload' in one)"
+"""Whether all that the page's scripts have asked for has come. Labels and Vega load with no notice to wait on."""
 
 _compressed = cache(lambda content: gzip.compress(content, 6))
 
@@ -82,15 +84,6 @@ def ready(page, figure_id):
     figure.evaluate("figure => figure.scrollIntoView()")
     figure.and_(page.locator("[data-ready]")).wait_for()
     return figure
-
-
-def wait_for_files(page):
-    """Wait until every file that the page's scripts have asked for has run.
-
-    A map places its labels again as their pieces come, and shows no notice meanwhile.
-    """
-    asked_for = "[...document.querySelectorAll('script[src]:not([defer])')]"
-    page.wait_for_function(f"{asked_for}.every((script) => 'payload' in script)")
 
 
 def open_folds(page):
