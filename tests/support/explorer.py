@@ -115,7 +115,11 @@ def enter(figure, box, typed):
 
 
 def paste(figure, text):
-    figure.locator("textarea").fill(text)
+    """Paste through the clipboard. `fill` lays the box out again for each line, which takes seconds."""
+    figure.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    figure.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    figure.locator("textarea").clear()
+    figure.locator("textarea").press("ControlOrMeta+V")
     figure.locator("[type=submit]").click()
     return answered(figure)
 
