@@ -435,6 +435,43 @@ def test_keys_choose_zoom_and_turn(visit):
     map_.page.wait_for_function("location.hash.includes('turn=10%2C40')")
 
 
+def stop_clock(map_):
+    map_.page.clock.install()
+    map_.page.clock.pause_at("2100-01-01")
+    return map_.page.clock
+
+
+@pytest.mark.parametrize("next_act", [None, "press", "key", "wheel"])
+def test_the_page_scrolls_to_an_answer_unless_the_reader_has_moved_on(visit, next_act):
+    map_ = visit("map")
+    page, clock = map_.page, stop_clock(map_)
+    page.mouse.click(*on_stage(map_))
+    expect(map_.locator(".map-fate li").first).to_be_attached()
+    before = page.evaluate("scrollY")
+    if next_act == "press":
+        page.mouse.down()
+    elif next_act == "key":
+        page.keyboard.press("+")
+    elif next_act == "wheel":
+        page.locator("h1").dispatch_event("wheel")
+    clock.run_for(2000)
+    assert (page.evaluate("scrollY") == before) == bool(next_act)
+
+
+def test_a_turn_by_keys_is_not_lost_to_what_comes_just_after_it(visit):
+    map_ = visit("map", {"dims": 3})
+    stage, clock = map_.locator(".map-stage"), stop_clock(map_)
+    stage.press("ArrowRight")
+    map_.locator(".map-options summary").click()  # This redraws, as the arrival of a file does.
+    expect(map_.locator(".map-table tbody tr").first).to_be_visible()
+    clock.run_for(2000)
+    assert state(map_).get("turn") == "10,0"
+    stage.press("ArrowRight")
+    stage.press("+")
+    clock.run_for(2000)
+    assert (state(map_)["turn"], state(map_).get("zoom", "")[:2]) == ("20,0", "2,")
+
+
 def test_groups_colours_and_the_table(visit, shelf):
     map_ = visit("many")
     points = shelf.maps("many")[0].points
@@ -628,8 +665,7 @@ def test_the_view_shows_a_layout_made_in_the_page(visit):
 
 def test_the_old_map_is_never_shown_as_the_new_choice(visit):
     map_, held = visit("map", {"word": "king"}), []
-    map_.page.clock.install()
-    map_.page.clock.pause_at("2100-01-01")  # No retry but the button's.
+    stop_clock(map_)  # No retry but the button's.
     map_.page.route("**/data-*.js", lambda route: held.append(route))
     with map_.page.expect_request("**/data-*.js"):
         map_.get_by_role("button", name="Random").click()

@@ -161,6 +161,7 @@
     moveCamera(camera, { thenCommit = false } = {}) {
       if (!this.scene || same(camera, this.camera)) return;
       this.#stop();
+      clearTimeout(this.#pause);
       this.hover.pointAt(-1);
       this.camera = camera;
       this.#cameraMoved = true;
@@ -204,8 +205,9 @@
       this.on.unnamed(row);
     }
 
-    /** Animate to a camera, and report it. */
+    /** Animate to a camera, and report it. This ends any gesture, whose own camera would otherwise stand. */
     flyTo(camera) {
+      this.commitCamera();
       this.show({ camera }, ZOOM_MILLISECONDS);
       this.on.camera?.(this.camera);
     }
@@ -235,7 +237,6 @@
     #stop() {
       this.#animating = false;
       cancelAnimationFrame(this.#frame);
-      clearTimeout(this.#pause);
     }
 
     #animate(milliseconds, drawAt) {

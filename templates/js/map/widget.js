@@ -267,6 +267,10 @@
       const prefetchAll = () => Promise.allSettled(this.facets.select().map(prefetch));
       for (const type of ["pointerover", "focusin"]) root.addEventListener(type, prefetchAll, { once: true });
 
+      // An answer can be slow to load, and the page must not scroll under a reader who has moved on.
+      for (const type of ["pointerdown", "keydown", "wheel"])
+        addEventListener(type, () => this.#scrollToAnswer(null), { capture: true, passive: true });
+
       state.onChange((changed) => this.#changed(changed));
       figure.onTheme(() => views.forEach((view) => view.redraw()));
       figure.offer(map.downloads(figure, this.panels, () => this.#loadRows()));
