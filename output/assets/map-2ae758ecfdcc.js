@@ -3025,6 +3025,7 @@ Object.assign((window.flatwordsMessages ??= {}), {"map.this_map":"This map","map
     moveCamera(camera, { thenCommit = false } = {}) {
       if (!this.scene || same(camera, this.camera)) return;
       this.#stop();
+      clearTimeout(this.#pause);
       this.hover.pointAt(-1);
       this.camera = camera;
       this.#cameraMoved = true;
@@ -3068,8 +3069,9 @@ Object.assign((window.flatwordsMessages ??= {}), {"map.this_map":"This map","map
       this.on.unnamed(row);
     }
 
-    /** Animate to a camera, and report it. */
+    /** Animate to a camera, and report it. This ends any gesture, whose own camera would otherwise stand. */
     flyTo(camera) {
+      this.commitCamera();
       this.show({ camera }, ZOOM_MILLISECONDS);
       this.on.camera?.(this.camera);
     }
@@ -3099,7 +3101,6 @@ Object.assign((window.flatwordsMessages ??= {}), {"map.this_map":"This map","map
     #stop() {
       this.#animating = false;
       cancelAnimationFrame(this.#frame);
-      clearTimeout(this.#pause);
     }
 
     #animate(milliseconds, drawAt) {
@@ -3569,6 +3570,10 @@ Object.assign((window.flatwordsMessages ??= {}), {"map.this_map":"This map","map
       };
       const prefetchAll = () => Promise.allSettled(this.facets.select().map(prefetch));
       for (const type of ["pointerover", "focusin"]) root.addEventListener(type, prefetchAll, { once: true });
+
+      // An answer can be slow to load, and the page must not scroll under a reader who has moved on.
+      for (const type of ["pointerdown", "keydown", "wheel"])
+        addEventListener(type, () => this.#scrollToAnswer(null), { capture: true, passive: true });
 
       state.onChange((changed) => this.#changed(changed));
       figure.onTheme(() => views.forEach((view) => view.redraw()));
