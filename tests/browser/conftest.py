@@ -13,6 +13,7 @@ from support.browser import PHONE, serving, watch
 from support.pages import site_settings
 
 TIMEOUT_MS = 30_000
+PAGE_OPTIONS = {"viewport": PHONE, "permissions": ["clipboard-read", "clipboard-write"]}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -44,7 +45,7 @@ def open_page(browser):
     pages = []
 
     def open_page(url=None, **options):
-        page = browser.new_page(**{"viewport": PHONE} | options)
+        page = browser.new_page(**PAGE_OPTIONS | options)
         page.set_default_timeout(TIMEOUT_MS)
         page.problems = watch(page)
         pages.append(page)

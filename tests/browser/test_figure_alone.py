@@ -110,7 +110,7 @@ def test_an_exported_map_works_and_its_texts_stay_text(exported, page):
 
 def test_an_embedded_map_shows_the_same_view_and_fits_any_frame(texts_report, serve, open_page, tmp_path):
     base = serve(texts_report / "output")
-    page = open_page(base + "index.html", permissions=["clipboard-read", "clipboard-write"])
+    page = open_page(base + "index.html")
     map_ = ready(page, "first")
     snippet_of(map_)
     map_.get_by_role("button", name="Random projection").click()

@@ -227,7 +227,7 @@ def test_no_page_has_text_from_outside_the_catalogue(name, site, open_page):
 
 def test_no_figure_has_text_from_outside_the_catalogue_however_it_is_used(site, open_page):
     assert FIGURES.keys() == KINDS.keys()
-    page = open_page(f"{site}figures.html", reduced_motion="reduce", permissions=["clipboard-write"])
+    page = open_page(f"{site}figures.html", reduced_motion="reduce")
     page.evaluate(WATCH)
     worked = {kind: ready(page, kind).evaluate(WORK, WORDS[::5]) for kind in FIGURES}
     pictures = page.evaluate("Promise.all(pictures)")

@@ -16,7 +16,7 @@ PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 900}
 BYTES_TRANSFERRED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 FILES_HAVE_RUN = "[...document.querySelectorAll('script[src]:not([defer])')].every((one) => 'payload' in one)"
-"""Whether all that the page's scripts have asked for has come. Labels and Vega load with no notice to wait on."""
+"""True once every file requested by `load`, in core/loading.js, has run. Labels load without `data-loading`."""
 
 _compressed = cache(lambda content: gzip.compress(content, 6))
 
@@ -97,7 +97,6 @@ def all_ready(page):
 
 
 def copied_link(figure):
-    figure.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     figure.get_by_role("button", name="Copy link").click()
     figure.get_by_text("Link copied").wait_for()
     return figure.page.evaluate("navigator.clipboard.readText()")

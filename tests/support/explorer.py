@@ -115,8 +115,7 @@ def enter(figure, box, typed):
 
 
 def paste(figure, text):
-    """Paste through the clipboard. `fill` lays the box out again for each line, which takes seconds."""
-    figure.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    """Paste through the clipboard. Playwright's `fill` takes seconds over hundreds of lines."""
     figure.page.evaluate("text => navigator.clipboard.writeText(text)", text)
     figure.locator("textarea").clear()
     figure.locator("textarea").press("ControlOrMeta+V")
