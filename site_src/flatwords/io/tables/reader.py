@@ -77,7 +77,7 @@ def read_delimited(path: Path, encoding: str, header: bool | None, dialect: Dial
     names, start = find_header(rows, header)
     # Where cells hold line breaks, a row's number is the one that a spreadsheet shows.
     unit = "row" if any("\n" in cell for cells in rows for cell in cells) else "line"
-    chunk_rows = max(CHUNK_CHARACTERS * len(rows) // (len(opening) + 1), 1)
+    chunk_rows = CHUNK_CHARACTERS * len(rows) // (len(opening) + 1)
 
     def read() -> Iterator[pd.DataFrame]:
         data: Iterable[tuple[int, list[str]]] = islice(
