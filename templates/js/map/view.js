@@ -205,8 +205,9 @@
       this.on.unnamed(row);
     }
 
-    /** Animate to a camera, and report it. This ends any gesture, whose own camera would otherwise stand. */
+    /** Animate to a camera, and report it. */
     flyTo(camera) {
+      // `show` ignores a new camera during a gesture, so end the gesture first.
       this.commitCamera();
       this.show({ camera }, ZOOM_MILLISECONDS);
       this.on.camera?.(this.camera);

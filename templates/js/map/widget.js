@@ -269,7 +269,7 @@
 
       // An answer can be slow to load, and the page must not scroll under a reader who has moved on.
       for (const type of ["pointerdown", "keydown", "wheel"])
-        addEventListener(type, () => this.#scrollToAnswer(null), { capture: true, passive: true });
+        addEventListener(type, () => clearTimeout(this.#scrollTimer), { capture: true, passive: true });
 
       state.onChange((changed) => this.#changed(changed));
       figure.onTheme(() => views.forEach((view) => view.redraw()));
