@@ -3069,8 +3069,9 @@ Object.assign((window.flatwordsMessages ??= {}), {"map.this_map":"This map","map
       this.on.unnamed(row);
     }
 
-    /** Animate to a camera, and report it. This ends any gesture, whose own camera would otherwise stand. */
+    /** Animate to a camera, and report it. */
     flyTo(camera) {
+      // `show` ignores a new camera during a gesture, so end the gesture first.
       this.commitCamera();
       this.show({ camera }, ZOOM_MILLISECONDS);
       this.on.camera?.(this.camera);
@@ -3573,7 +3574,7 @@ Object.assign((window.flatwordsMessages ??= {}), {"map.this_map":"This map","map
 
       // An answer can be slow to load, and the page must not scroll under a reader who has moved on.
       for (const type of ["pointerdown", "keydown", "wheel"])
-        addEventListener(type, () => this.#scrollToAnswer(null), { capture: true, passive: true });
+        addEventListener(type, () => clearTimeout(this.#scrollTimer), { capture: true, passive: true });
 
       state.onChange((changed) => this.#changed(changed));
       figure.onTheme(() => views.forEach((view) => view.redraw()));
